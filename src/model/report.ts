@@ -1,0 +1,124 @@
+/** How one tag on one thing stands. */
+export const states = [
+  "right",
+  "missing",
+  "stale",
+  "conflict",
+  "held-back",
+  "excluded",
+  "not-covered",
+  "denied",
+  "unknown",
+] as const;
+export type State = (typeof states)[number];
+
+/** Every reason for which a tag, a thing or a whole run is skipped, with what it means. */
+export const reasons = {
+  conflict: "someone else's value is there",
+  "own-name": "the child has a name of its own",
+  "own-tag": "the resource's own Tags give this key, and those are CloudFormation's to write",
+  leftover: "the stack no longer gives this tag, but TagPropagator did not write it",
+  unsettled: "it waits until the stack has settled",
+  unresolved: "the wanted value cannot be read from the template or the resource",
+  "excluded-key": "ExcludeTagKeys names the key",
+  "excluded-resource": "ExcludeResources names the resource",
+  reserved: "keys that start with aws: are AWS's",
+  "not-allowed": "the key is outside the installation's TagKeys or RoleTagKeys",
+  "controller-key": "the key steers a controller, so it stays off children",
+  "instance-metadata": "the instance exposes tags in its metadata, which refuses this key",
+  "double-backup": "AWS Backup would back the volume up a second time",
+  invalid: "the service does not accept this key or value",
+  "case-clash": "two keys differ only in case, and the service takes them for one",
+  "tag-limit": "the thing has no room for another tag",
+  "not-covered": "TagPropagator does not tag this type",
+  unproven: "nothing shows that the thing is this stack's",
+  "owned-elsewhere": "a template declares the thing, or did, so it is nobody's child",
+  "not-found": "AWS does not show it: it is gone, or too new",
+  "report-only": "the installation's Mode is ReportOnly",
+  "not-approved": "the change was not in the plan that was confirmed",
+  denied: "AWS denied the call",
+  refused: "AWS refused the request",
+  throttled: "AWS kept throttling the call",
+  failed: "the call failed",
+  timeout: "time ran out",
+  busy: "another run holds the stack's lease",
+  "stack-changed": "the stack changed while it was being read",
+  "ledger-unavailable": "the ledger could not be read or written",
+  "ledger-missing": "the ledger table does not exist",
+  "ledger-format": "a ledger record was written by a newer release",
+} as const;
+export type Reason = keyof typeof reasons;
+
+export interface Skip {
+  readonly reason: Reason;
+  /** The rule, plan or error behind it. May hold users' text. */
+  readonly detail?: string;
+}
+
+/** A fault that stops a call or a run. Everything less is a `Skip`, and a value. */
+export class Fault extends Error implements Skip {
+  constructor(
+    readonly reason: Reason,
+    readonly detail: string = reasons[reason],
+    options?: ErrorOptions,
+  ) {
+    super(detail, options);
+  }
+}
+
+export function skipFor(error: unknown): Skip {
+  if (error instanceof Fault) return { reason: error.reason, detail: error.detail };
+  return { reason: "failed", detail: error instanceof Error ? error.message : String(error) };
+}
+
+export type Change = "add" | "change" | "remove";
+
+export interface TagReport {
+  readonly key: string;
+  /** After a run that wrote the change, "right". */
+  readonly state: State;
+  readonly wanted?: string;
+  /** The value that was found. */
+  readonly live?: string;
+  /** The key's spelling on the thing, where the service ignores case and it differs. */
+  readonly liveKey?: string;
+  /** What is to be done, or was done. With `skip`, it was not done. */
+  readonly change?: Change;
+  readonly skip?: Skip;
+}
+
+export interface ThingReport {
+  readonly type: string;
+  readonly id: string;
+  /** The declared resource that it is, or that it was made for. */
+  readonly logicalId: string;
+  /** For a child, what it is to its parent. */
+  readonly child?: string;
+  /** Set when the thing as a whole was not checked; `tags` is then empty. */
+  readonly unchecked?: Skip & { readonly state: State };
+  readonly tags: readonly TagReport[];
+}
+
+export interface StackReport {
+  /** The stack's id, or the name asked for if the stack could not be read. */
+  readonly stackId: string;
+  readonly stackName: string;
+  readonly status?: string;
+  /** Whether the installed functions look after it. */
+  readonly managed: boolean;
+  readonly things: readonly ThingReport[];
+  readonly nestedStackIds: readonly string[];
+  /** What stopped the run as a whole. */
+  readonly fault?: Skip;
+}
+
+/** What could not be read is never shown as fine. */
+export function stateOfUnread({ reason }: Skip): State {
+  if (reason === "denied") return "denied";
+  return reason === "not-found" ? "missing" : "unknown";
+}
+
+/** Nothing is owed on a tag or thing in these states. */
+export function isAcceptable(state: State): boolean {
+  return state === "right" || state === "excluded" || state === "held-back" || state === "not-covered";
+}

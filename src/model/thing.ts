@@ -1,0 +1,28 @@
+import type { ChildName } from "./children.ts";
+import type { Lookup } from "./lookups.ts";
+import type { Tags } from "./tags.ts";
+
+/** One taggable thing, as a lookup saw it. */
+export interface Sighting {
+  /** What its service tags it by: an EC2 id, a name or an ARN. */
+  readonly id: string;
+  readonly tags: Tags;
+  /** References to its children. A kind of child that is not listed is looked up by the parent's `id`. */
+  readonly links?: Readonly<Partial<Record<ChildName, readonly string[]>>>;
+  /** Ids that the user supplied to it, and that are therefore nobody's children. */
+  readonly supplied?: readonly string[];
+  /** An instance whose tags can be read through its metadata service. */
+  readonly exposesTags?: boolean;
+  /** An instance whose primary interface outlives it, as one that was passed at launch does. */
+  readonly keepsInterface?: boolean;
+  /** A group's keys with `PropagateAtLaunch` set. */
+  readonly propagatedKeys?: readonly string[];
+  /** The name of a cluster's role. */
+  readonly roleName?: string;
+}
+
+export interface Thing extends Sighting {
+  readonly type: string;
+  /** The lookup that found it, which tells how it is tagged. */
+  readonly via: Lookup;
+}
