@@ -1,0 +1,23 @@
+/**
+ * The Tagger's `Metadata`: how the macro hands a template's settings to the engine. Deployed stacks hold it, so a
+ * field can be added but never changed. Each value is the author's expression, whole.
+ */
+export interface CarriedSettings {
+  readonly Tags?: unknown;
+  readonly ExcludeTagKeys?: unknown;
+  readonly ForceTagKeys?: unknown;
+  readonly ExcludeResources?: unknown;
+  readonly FailOn?: unknown;
+  readonly Resources?: readonly CarriedResource[];
+}
+
+/** Both kinds of tags sit inside `Fn::If` on the resource's condition, if it has one. */
+export interface CarriedResource {
+  readonly LogicalId: string;
+  /** From its `Metadata`. */
+  readonly Tags?: unknown;
+  /** From its `Properties`. */
+  readonly TakenOverTags?: unknown;
+}
+
+export const FAIL_ON = ["Never", "Error", "Skipped"] as const;

@@ -1,0 +1,24 @@
+import { TemplateError } from "./template.ts";
+
+/** CloudFormation's limits on a processed template. */
+export const MAX_RESOURCES = 500;
+export const MAX_PROCESSED_BYTES = 1_000_000;
+
+/** Our limits on a file. Comments and indentation can make it larger than what CloudFormation receives. */
+export const MAX_FILE_BYTES = 4_000_000;
+export const MAX_DEPTH = 100;
+
+export function tooLarge(what: string): TemplateError {
+  return new TemplateError(
+    `${what} is over the limit of ${MAX_FILE_BYTES / 1e6} MB. CloudFormation itself takes ${MAX_PROCESSED_BYTES / 1e6} MB: split it into nested stacks.`,
+  );
+}
+
+export function tooDeep(): TemplateError {
+  return new TemplateError(`The template nests deeper than the limit of ${MAX_DEPTH} levels.`);
+}
+
+export function syntaxError(text: string, offset: number, cause: string): TemplateError {
+  const lines = text.slice(0, offset).split("\n");
+  return new TemplateError(`line ${lines.length}, column ${(lines.at(-1) ?? "").length + 1}: ${cause}`);
+}

@@ -1,0 +1,125 @@
+import {
+  type Alias,
+  Composer,
+  type CST,
+  isAlias,
+  isScalar,
+  isSeq,
+  Lexer,
+  type ParsedNode,
+  Parser,
+  type YAMLMap,
+} from "yaml";
+import { MAX_DEPTH, MAX_FILE_BYTES, syntaxError, tooDeep, tooLarge } from "./limits.ts";
+import { isMap, textOf } from "./template.ts";
+
+/** A value with its size and depth once every alias in it is written out. */
+interface Measured {
+  readonly value: unknown;
+  readonly size: number;
+  readonly depth: number;
+}
+
+export function readYaml(text: string): unknown {
+  // The failsafe schema leaves every scalar as text, for `plainValue` to read. Of two equal keys the last wins.
+  const composer = new Composer({ schema: "failsafe", resolveKnownTags: false, uniqueKeys: false });
+  const [document, ...others] = composer.compose(tokens(text), true, text.length);
+  const [error] = document?.errors ?? [];
+  if (error) throw syntaxError(text, error.pos[0], `${error.message}.`);
+  const second = others.find(({ contents }) => !isScalar(contents) || contents.value);
+  if (second) throw syntaxError(text, second.range[0], "a second YAML document starts here. A template is one.");
+  return converter(text)(document?.contents ?? null).value;
+}
+
+/** Feeds the parser by hand, to stop at the depth limit before anything recurses. */
+function* tokens(text: string): Generator<CST.Token> {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      if (token.type === "error") throw syntaxError(text, token.offset, `${token.message}.`);
+      yield token;
+    }
+    if (parser.stack.length > 2 * MAX_DEPTH) throw tooDeep();
+  }
+  yield* parser.end();
+}
+
+function converter(text: string): (node: ParsedNode | null) => Measured {
+  const anchors = new Map<string, Measured>();
+
+  function convert(node: ParsedNode | null): Measured {
+    if (node === null) return { value: null, size: 1, depth: 0 };
+    if (isAlias(node)) {
+      const target = anchors.get(node.source);
+      if (target) return target;
+      throw syntaxError(text, node.range[0], `the alias *${node.source} has no complete anchor before it.`);
+    }
+    const content = contentOf(node);
+    const measured = { ...content, value: tagged(node.tag, content.value) };
+    if (measured.size > MAX_FILE_BYTES) throw tooLarge("With its aliases written out, the template");
+    if (measured.depth > MAX_DEPTH) throw tooDeep();
+    if (node.anchor) anchors.set(node.anchor, measured);
+    return measured;
+  }
+
+  function contentOf(node: Exclude<ParsedNode, Alias>): Measured {
+    if (isScalar(node)) {
+      const source = String(node.value ?? "");
+      const typed = node.tag ? /^tag:yaml.org,2002:(int|float|bool|null)$/.test(node.tag) : node.type === "PLAIN";
+      return { value: typed ? plainValue(source) : source, size: source.length + 1, depth: 0 };
+    }
+    if (!isSeq(node)) return mapOf(node);
+    const items = node.items.map(convert);
+    return { value: items.map(({ value }) => value), ...around(items) };
+  }
+
+  function mapOf(node: YAMLMap.Parsed): Measured {
+    const pairs = node.items.map((pair) => {
+      const [key, value] = [convert(pair.key), convert(pair.value)];
+      const name = isScalar(pair.key) && !pair.key.tag ? String(pair.key.value) : textOf(key.value);
+      if (name === undefined) {
+        throw syntaxError(text, (pair.key ?? node).range[0], "a key must be text. Quote a value that opens with {{.");
+      }
+      return { name, key, value, merges: name === "<<" && isScalar(pair.key) && pair.key.type === "PLAIN" };
+    });
+    const measure = around(pairs.flatMap(({ key, value }) => [key, value]));
+    if (measure.size > MAX_FILE_BYTES) return { value: null, ...measure };
+    // Earlier merged maps win over later ones, and the map's own keys over all of them.
+    const merged = pairs.filter(({ merges }) => merges).flatMap(({ value }) => [value.value].flat().reverse());
+    if (!merged.every(isMap)) throw syntaxError(text, node.range[0], "<< takes a map or a list of maps.");
+    const own = pairs.filter(({ merges }) => !merges).map(({ name, value }) => [name, value.value]);
+    return { value: Object.fromEntries([...merged.flatMap((map) => Object.entries(map)), ...own]), ...measure };
+  }
+
+  return convert;
+}
+
+function around(children: readonly Measured[]): Omit<Measured, "value"> {
+  return {
+    size: children.reduce((sum, { size }) => sum + size, 1),
+    depth: children.reduce((deepest, { depth }) => Math.max(deepest, depth), 0) + 1,
+  };
+}
+
+/** Any short form becomes its long form, so that a function newer than this code passes through. */
+function tagged(tag: string | undefined, value: unknown): unknown {
+  if (!tag?.startsWith("!") || tag === "!") return value;
+  const name = tag.slice(1);
+  if (name === "Ref" || name === "Condition") return { [name]: value };
+  if (name === "GetAtt" && typeof value === "string") return { "Fn::GetAtt": value.split(/\.(.*)/s, 2) };
+  return { [`Fn::${name}`]: value };
+}
+
+/** YAML 1.1, which CloudFormation follows, except that dates, times and `y` and `n` stay text. */
+function plainValue(source: string): unknown {
+  if (/^(~|null|Null|NULL|)$/.test(source)) return null;
+  if (/^(true|True|TRUE|yes|Yes|YES|on|On|ON)$/.test(source)) return true;
+  if (/^(false|False|FALSE|no|No|NO|off|Off|OFF)$/.test(source)) return false;
+  if (!/^[-+]?(0|[1-9][\d_]*|0[0-7_]+|0x[\da-fA-F_]+|0b[01_]+|(\d[\d_]*\.|\.\d)[\d_]*([eE][-+]\d+)?)$/.test(source)) {
+    return source;
+  }
+  const size = Number(source.replace(/^[-+]|_/g, "").replace(/^0(?=\d+$)/, "0o"));
+  // A number that JavaScript would round keeps its digits as text.
+  if (!(size <= Number.MAX_SAFE_INTEGER)) return source;
+  return source.startsWith("-") ? -size : size;
+}
