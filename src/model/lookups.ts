@@ -42,7 +42,10 @@ export const lookups = {
 export type Service = keyof typeof lookups;
 export type Lookup<S extends Service = Service> = (typeof lookups)[S][number];
 
+const services = Object.fromEntries(
+  Object.entries(lookups).flatMap(([service, names]) => names.map((name) => [name, service])),
+) as Readonly<Record<Lookup, Service>>;
+
 export function serviceOfLookup(lookup: Lookup): Service {
-  const services = Object.keys(lookups) as Service[];
-  return services.find((service) => (lookups[service] as readonly Lookup[]).includes(lookup)) as Service;
+  return services[lookup];
 }

@@ -1,3 +1,5 @@
+import { present } from "./collections.ts";
+
 /** How one tag on one thing stands. */
 export const states = [
   "right",
@@ -36,6 +38,7 @@ export const reasons = {
   "not-found": "AWS does not show it: it is gone, or too new",
   "report-only": "the installation's Mode is ReportOnly",
   "not-approved": "the change was not in the plan that was confirmed",
+  "no-stack": "there is no such stack",
   denied: "AWS denied the call",
   refused: "AWS refused the request",
   throttled: "AWS kept throttling the call",
@@ -121,4 +124,19 @@ export function stateOfUnread({ reason }: Skip): State {
 /** Nothing is owed on a tag or thing in these states. */
 export function isAcceptable(state: State): boolean {
   return state === "right" || state === "excluded" || state === "held-back" || state === "not-covered";
+}
+
+/** A change that is still to be made, or was made. */
+export function isWrite(tag: TagReport): tag is TagReport & { readonly change: Change } {
+  return tag.change !== undefined && tag.skip === undefined;
+}
+
+/** A thing's tags, or the thing itself if it was not checked. */
+export function findingsOn({ unchecked, tags }: ThingReport): readonly Pick<TagReport, "state" | "skip">[] {
+  return unchecked ? [{ state: unchecked.state, skip: unchecked }] : tags;
+}
+
+/** Every reason in a report, once for each tag, thing or run that it stopped. */
+export function skipsIn({ fault, things }: StackReport): Skip[] {
+  return present([fault, ...things.flatMap(findingsOn).map(({ skip }) => skip)]);
 }

@@ -1,5 +1,5 @@
 import type { ChildName } from "./children.ts";
-import type { Lookup } from "./lookups.ts";
+import { type Lookup, serviceOfLookup } from "./lookups.ts";
 import type { Tags } from "./tags.ts";
 
 /** One taggable thing, as a lookup saw it. */
@@ -25,4 +25,10 @@ export interface Thing extends Sighting {
   readonly type: string;
   /** The lookup that found it, which tells how it is tagged. */
   readonly via: Lookup;
+}
+
+/** Tells things apart within an account and region, and keys their ledger records. */
+export function keyOf({ type, id, via }: { type: string; id: string; via?: Lookup }): string {
+  const idIsUnique = id.startsWith("arn:") || (via !== undefined && serviceOfLookup(via) === "ec2");
+  return idIsUnique ? id : `${type}/${id}`;
 }

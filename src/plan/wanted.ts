@@ -1,0 +1,80 @@
+import type { EffectiveSettings } from "../model/effective-settings.ts";
+import { SWITCH_TAG } from "../model/names.ts";
+import { matchesAny } from "../model/patterns.ts";
+import type { GivenTags, OwnTags, Tags } from "../model/tags.ts";
+import { isReserved } from "./service-rules.ts";
+
+/** Where a wanted tag comes from. Later wins. */
+export const SOURCES = ["stack", "setting", "metadata", "own"] as const;
+
+export interface Want {
+  /** `undefined` when it cannot be read. */
+  readonly value: string | undefined;
+  readonly source: (typeof SOURCES)[number];
+}
+
+export interface Wanted {
+  readonly tags: ReadonlyMap<string, Want>;
+  /** Patterns for further keys that may be wanted, for all we can tell. */
+  readonly unsure: readonly string[];
+}
+
+export interface Sources {
+  readonly stackTags: Tags;
+  readonly settings: EffectiveSettings;
+  readonly logicalId: string;
+  readonly own: OwnTags;
+  /** The declared resource's tags, where we can read them. */
+  readonly live: Tags | undefined;
+}
+
+/** What a declared resource wants on itself, and on its children. */
+export function wantedFor(sources: Sources): { readonly itself: Wanted; readonly children: Wanted } {
+  const { own, live } = sources;
+  const itself = givenTo(sources);
+
+  // A key that may be own, and does not hold what the stack gives, may hold the own value.
+  const mayBeOwn = (key: string): boolean =>
+    matchesAny(own.uncertain, key) && !own.known.has(key) && (!live || (live.has(key) && !holdsGiven(key)));
+  const holdsGiven = (key: string): boolean => live?.get(key) === itself.get(key)?.value;
+  const doubtful = [...(live ?? itself).keys()].filter((key) => !isReserved(key) && mayBeOwn(key));
+
+  const children = new Map(itself);
+  for (const key of doubtful) {
+    children.set(key, UNKNOWN);
+    if (itself.has(key)) itself.set(key, UNKNOWN);
+  }
+  for (const [key, tag] of own.known) {
+    const want: Want = { source: "own", value: tag.computed && live ? live.get(key) : tag.value };
+    itself.set(key, want);
+    if (tag.propagates !== false) children.set(key, tag.propagates ? want : UNKNOWN);
+  }
+  for (const tags of [itself, children]) tags.delete(SWITCH_TAG.key);
+
+  return {
+    itself: { tags: itself, unsure: own.uncertain },
+    children: { tags: children, unsure: live ? [] : own.uncertain },
+  };
+}
+
+/** Every value that these sources give, the overridden ones too: CloudFormation may have written those. */
+export function valuesGiven(sources: Sources, wanted: Wanted): GivenTags[] {
+  const winning = new Map([...wanted.tags].map(([key, { value }]) => [key, value]));
+  return [...layers(sources).map(([, tags]) => tags), winning];
+}
+
+const UNKNOWN: Want = { source: "own", value: undefined };
+
+function layers({ stackTags, settings, logicalId }: Sources): [Want["source"], GivenTags][] {
+  return [
+    ["stack", stackTags],
+    ["setting", settings.tags],
+    ["metadata", settings.resourceTags.get(logicalId) ?? new Map()],
+  ];
+}
+
+function givenTo(sources: Sources): Map<string, Want> {
+  return new Map(
+    layers(sources).flatMap(([source, tags]) => [...tags].map(([key, value]) => [key, { source, value }])),
+  );
+}
