@@ -37,6 +37,7 @@ export interface Things {
   write(edits: readonly Edit[], location: Location): Promise<readonly Unwritten[]>;
   /** The group that each of these instances is in, if any. */
   groupsOf(instanceIds: readonly string[]): Promise<ReadonlyMap<string, string>>;
+  tagsOfGroup(group: string): Promise<Tags>;
   backupSelections(): Promise<readonly BackupSelection[]>;
 }
 

@@ -1,0 +1,30 @@
+import type { Installation } from "../model/installation.ts";
+import type { Connect, Journal } from "./ports.ts";
+
+export interface Context {
+  readonly connect: Connect;
+  readonly installation: Installation;
+  readonly journal: Journal;
+}
+
+export interface Deadline {
+  /** Fires when the work must stop. */
+  readonly signal: AbortSignal;
+  /** When it fires at the latest, in epoch milliseconds. */
+  readonly at: number;
+  /** A short allowance for one step of tidying up, which may begin after the work has stopped. */
+  grace(): AbortSignal;
+}
+
+const RESERVE_MS = 15_000; // to give the lease back, queue what is left, and still retry the answer
+
+export function deadlineWithin(remainingMs: number, interrupt?: AbortSignal): Deadline {
+  const reserveMs = Math.min(RESERVE_MS, remainingMs / 2);
+  const workMs = Math.floor(remainingMs - reserveMs);
+  const timeout = AbortSignal.timeout(workMs);
+  return {
+    signal: interrupt ? AbortSignal.any([timeout, interrupt]) : timeout,
+    at: Date.now() + workMs,
+    grace: () => AbortSignal.timeout(Math.floor(reserveMs / 5)),
+  };
+}

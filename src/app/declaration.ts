@@ -1,0 +1,86 @@
+import { type EffectiveSettings, isTypePattern, namesResource } from "../model/effective-settings.ts";
+import { TAGGER } from "../model/names.ts";
+import { isSettled, locationOf, type Stack, type StackResource } from "../model/stack.ts";
+import type { OwnTags } from "../model/tags.ts";
+import { effectiveSettings } from "../template/deployed-settings.ts";
+import { type Evaluate, evaluator } from "../template/evaluate.ts";
+import { ownTags } from "../template/own-tags.ts";
+import { readTemplate } from "../template/read.ts";
+import { type Resource, resourcesOf } from "../template/template.ts";
+import type { Lineage } from "./lineage.ts";
+import type { Stacks } from "./ports.ts";
+
+export interface Declared extends StackResource {
+  readonly own: OwnTags;
+  /** The template may hand it a network interface that existed before it. */
+  readonly mayBringInterface: boolean;
+}
+
+/** What a stack has, and what it asks for. */
+export interface Declaration {
+  readonly stack: Stack;
+  readonly resources: readonly Declared[];
+  readonly settings: EffectiveSettings;
+}
+
+export async function readDeclaration(lineage: Lineage, stacks: Stacks): Promise<Declaration> {
+  const [{ stack, tagger }, parent, ...further] = lineage;
+  const inherits = parent && lineage.slice(1).some((ancestor) => ancestor.tagger);
+  const [rows, template, above] = await Promise.all([
+    stacks.resources(stack.id),
+    stacks.template(stack.id).then(readTemplate),
+    inherits ? readDeclaration([parent, ...further], stacks) : undefined,
+  ]);
+  const definitions = resourcesOf(template);
+  const evaluate = evaluator(template, referencesOf(stack, rows));
+
+  // A Tagger on its way out is in no template, and its settings hold until it is gone.
+  const settled = isSettled(stack) || !definitions.has(TAGGER.logicalId);
+  const settings = effectiveSettings({ deployed: tagger?.metadata, template, evaluate, settled });
+
+  return {
+    stack,
+    // A resource that the update removes keeps its row until cleanup.
+    resources: rows
+      .filter((row) => isSettled(stack) || definitions.has(row.logicalId))
+      .map((row) => declare(row, definitions.get(row.logicalId), evaluate)),
+    settings: above ? inherit(settings, tagger !== undefined, stack.id, above) : settings,
+  };
+}
+
+export function declare(row: StackResource, definition: Resource | undefined, evaluate: Evaluate): Declared {
+  if (!definition) return { ...row, own: { known: new Map(), uncertain: ["*"] }, mayBringInterface: true };
+  const mayBringInterface =
+    row.type === "AWS::EC2::Instance" && JSON.stringify(definition).includes('"NetworkInterfaceId"');
+  return { ...row, own: ownTags(definition, evaluate), mayBringInterface };
+}
+
+function referencesOf(stack: Stack, rows: readonly StackResource[]): ReadonlyMap<string, string> {
+  const { partition, region, account } = locationOf(stack.id);
+  return new Map([
+    ...rows.map(({ logicalId, physicalId }) => [logicalId, physicalId] as const),
+    ...stack.parameters,
+    ["AWS::StackId", stack.id],
+    ["AWS::StackName", stack.name],
+    ["AWS::Partition", partition],
+    ["AWS::Region", region],
+    ["AWS::AccountId", account],
+  ]);
+}
+
+/** A nested stack takes what its parent's template says of it and, without a Tagger of its own, the parent's settings. */
+function inherit(own: EffectiveSettings, hasTagger: boolean, stackId: string, parent: Declaration): EffectiveSettings {
+  const resource = parent.resources.find(({ physicalId }) => physicalId === stackId);
+  const passedDown = (resource && parent.settings.resourceTags.get(resource.logicalId)) ?? [];
+  if (hasTagger) return { ...own, tags: new Map([...passedDown, ...own.tags]) };
+
+  const { tags, excludeResources } = parent.settings;
+  return {
+    ...parent.settings,
+    tags: new Map([...tags, ...passedDown]),
+    resourceTags: own.resourceTags,
+    // Logical ids belong to the template that names them.
+    excludeResources:
+      resource && namesResource(excludeResources, resource) ? ["*"] : excludeResources.filter(isTypePattern),
+  };
+}

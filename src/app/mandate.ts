@@ -1,0 +1,33 @@
+import type { Exclusions } from "../model/effective-settings.ts";
+import type { Installation } from "../model/installation.ts";
+import { isRollback } from "../model/stack.ts";
+import { hasSettled, isManaged, isOptedOut, type Lineage, rootOf } from "./lineage.ts";
+import type { Ledger } from "./ports.ts";
+
+/** On what grounds, if any, the functions may act on a stack. */
+export type Mandate = (
+  | { readonly kind: "managed" | "none" }
+  /** A rollback ended its management. What the failed update wrote is put right, within that update's exclusions. */
+  | { readonly kind: "last-run"; readonly exclusions: Exclusions }
+) & {
+  /** For an unmanaged root: the managed stacks under it, which wait for it to settle. */
+  readonly managedDescendants?: readonly string[];
+};
+
+export async function mandateFor(lineage: Lineage, installation: Installation, ledger: Ledger): Promise<Mandate> {
+  const { id } = lineage[0].stack;
+  if (isManaged(lineage, installation)) {
+    const root = rootOf(lineage);
+    if (!isManaged([root], installation)) await ledger.noteDescendant(root.stack.id, id);
+    return { kind: "managed" };
+  }
+
+  const { standing, managedDescendants } = (await ledger.stacks([id])).get(id) ?? {};
+  if (standing && hasSettled(lineage)) {
+    const { midUpdate, ...exclusions } = standing;
+    const rolledBack = midUpdate && lineage.some(({ stack }) => isRollback(stack));
+    if (rolledBack && !isOptedOut(lineage)) return { kind: "last-run", exclusions, managedDescendants };
+    await ledger.retire(id);
+  }
+  return { kind: "none", managedDescendants };
+}

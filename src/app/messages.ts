@@ -1,0 +1,54 @@
+import type { FollowUp } from "./ports.ts";
+
+/** What a queued message asks for: our own follow-ups, and EventBridge's events read as such. */
+export type Task = (FollowUp & { readonly settled?: true }) | { readonly sweep: true };
+
+interface Body {
+  readonly source?: unknown;
+  readonly detail?: Readonly<Record<string, unknown>>;
+  readonly stackId?: unknown;
+  readonly descend?: unknown;
+  readonly group?: unknown;
+  readonly instanceIds?: unknown;
+  readonly look?: unknown;
+}
+
+/** Takes nothing from a message but where to look. */
+export function taskIn(text: string): Task | undefined {
+  const body = parse(text);
+  const look = typeof body.look === "number" ? body.look : 0;
+  switch (body.source) {
+    case "aws.events":
+      return { sweep: true };
+    case "aws.cloudformation": {
+      const stackId = body.detail?.["stack-id"];
+      return isName(stackId) ? { stackId, settled: true } : undefined;
+    }
+    case "aws.autoscaling":
+      return launch(body.detail?.AutoScalingGroupName, [body.detail?.EC2InstanceId], 0);
+    default:
+      if (isName(body.stackId)) return { stackId: body.stackId, descend: body.descend === true, look };
+      return launch(body.group, body.instanceIds, look);
+  }
+}
+
+function launch(group: unknown, instanceIds: unknown, look: number): Task | undefined {
+  const valid = isName(group) && Array.isArray(instanceIds) && instanceIds.every(isInstanceId);
+  return valid ? { group, instanceIds, look } : undefined;
+}
+
+function isName(value: unknown): value is string {
+  return typeof value === "string" && value !== "";
+}
+
+function isInstanceId(value: unknown): value is string {
+  return typeof value === "string" && /^i-[\w-]+$/.test(value);
+}
+
+function parse(text: string): Body {
+  try {
+    return JSON.parse(text) ?? {};
+  } catch {
+    return {};
+  }
+}

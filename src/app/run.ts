@@ -1,0 +1,58 @@
+import type { EffectiveSettings } from "../model/effective-settings.ts";
+import { isWrite, type Reason, type StackReport, skipsIn, type TagReport } from "../model/report.ts";
+import type { Lineage } from "./lineage.ts";
+import type { Mandate } from "./mandate.ts";
+import type { Goal } from "./survey.ts";
+
+export interface Request extends Goal {
+  /** A stack's name or id. */
+  readonly stack: string;
+  /** A person's command needs no opt-in, and the Tagger alone may change values in the middle of a deploy. */
+  readonly caller: "tagger" | "watcher" | "person";
+  /** Only read, and report what would be written. */
+  readonly dryRun?: boolean;
+  /** If given, only the writes that it accepts are made. */
+  readonly approves?: (thing: { readonly type: string; readonly id: string }, tag: TagReport) => boolean;
+}
+
+/** What a run came to. The optional parts are absent if it stopped before it had them. */
+export interface Run {
+  readonly report: StackReport;
+  readonly lineage?: Lineage;
+  readonly mandate?: Mandate;
+  readonly settings?: EffectiveSettings;
+  /** Its reads may have missed one of our recent writes. */
+  readonly mayLag?: boolean;
+}
+
+/** A run that meets one of these may well do better in a minute. */
+const PASSING: readonly Reason[] = [
+  "throttled",
+  "failed",
+  "timeout",
+  "busy",
+  "stack-changed",
+  "ledger-unavailable",
+  "ledger-missing",
+];
+
+export function met({ report }: Run, ...reasons: readonly Reason[]): boolean {
+  return skipsIn(report).some(({ reason }) => reasons.includes(reason));
+}
+
+export function isUnfinished(run: Run): boolean {
+  return met(run, ...PASSING);
+}
+
+export function hasWritten({ report }: Run): boolean {
+  return report.things.some(({ tags }) => tags.some(isWrite));
+}
+
+/** Longer than reads lag, so that the second look can also prune the ledger. */
+export const SECOND_LOOK_SECONDS = 150;
+
+/** EC2's reads lag behind its writes, and a root may have settled just as its nested stack was read. */
+export function wantsSecondLook(run: Run): boolean {
+  const waitsForRoot = (run.lineage?.length ?? 0) > 1 && met(run, "unsettled");
+  return hasWritten(run) || run.mayLag || met(run, "not-found") || waitsForRoot;
+}

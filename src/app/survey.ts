@@ -1,0 +1,133 @@
+import { childKinds } from "../model/children.ts";
+import type { Installation } from "../model/installation.ts";
+import type { Memory } from "../model/ledger.ts";
+import type { TagReport, ThingReport } from "../model/report.ts";
+import type { Phase } from "../plan/decide.ts";
+import { givenAfter, hasUnseenWrite, type Moment, stillOurs } from "../plan/memory.ts";
+import { type Policy, planThing, type Subject } from "../plan/plan-thing.ts";
+import { type Sources, valuesGiven, type Wanted, wantedFor } from "../plan/wanted.ts";
+import type { Declaration, Declared } from "./declaration.ts";
+import { discover, type Found, type Launches } from "./discover.ts";
+import { holdDoubleBackups } from "./double-backups.ts";
+import { ownedElsewhere } from "./ownership.ts";
+import type { Ports } from "./ports.ts";
+
+export interface Goal {
+  /** Take back what we wrote, instead of following the stack. */
+  readonly untag?: boolean;
+  readonly overwrite?: readonly string[];
+  readonly launches?: Launches;
+}
+
+/** A ledger record as it is, and as this run would leave it if it wrote no tag. */
+export interface Entry {
+  readonly key: string;
+  readonly before: Memory | undefined;
+  readonly after: Memory;
+}
+
+export interface ThingPlan extends Entry {
+  readonly found: Found;
+  readonly subject: Subject;
+  readonly tags: readonly TagReport[];
+}
+
+export interface Survey {
+  readonly plans: readonly ThingPlan[];
+  /** Records that belong to no taggable thing: the stack's, and those of resources that only have children. */
+  readonly histories: readonly Entry[];
+  readonly unchecked: readonly ThingReport[];
+  /** One of our writes is so recent that these reads may have missed it. */
+  readonly mayLag: boolean;
+}
+
+/** Reads a stack's things and their records, and plans each one. It writes nothing. */
+export async function survey(
+  declared: Declaration,
+  { untag, overwrite = [], launches }: Goal,
+  { phase, installation }: { phase: Phase; installation: Installation },
+  ports: Ports,
+): Promise<Survey> {
+  const declaration = untag ? withoutLimits(declared) : declared;
+  const { stack, settings } = declaration;
+  const policy: Policy = { installation, settings, phase, overwrite };
+  // Taken before the reads: it is their age, not the run's, that tells whether they could show a write.
+  const moment: Moment = { now: Date.now(), settled: phase === "settled" };
+
+  const discovery = await discover(declaration, ports.things, launches);
+  const memories = await ports.ledger.recall([stack.id, ...discovery.found.map(({ key }) => key)]);
+  const disowned = await ownedElsewhere(discovery.found, memories, stack.id, ports.stacks);
+
+  const entry = (key: string, memory: Pick<Memory, "declared" | "wrote" | "given">): Entry => ({
+    key,
+    before: memories.get(key),
+    after: { ...memory, stackId: stack.id, savedAt: moment.now },
+  });
+  const stackGiven = givenAfter(memories.get(stack.id)?.given ?? [], [stack.tags, settings.tags], moment);
+  const histories = [entry(stack.id, { declared: true, wrote: [], given: stackGiven })];
+  const inheritance = new Map<Declared, Pick<Subject, "wanted" | "given">>();
+  const plans: ThingPlan[] = [];
+
+  for (const found of discovery.found.filter((candidate) => !disowned.has(candidate))) {
+    const { key, resource, thing, child } = found;
+    const { wrote = [], given: givenBefore = [] } = memories.get(key) ?? {};
+    let asked = inheritance.get(resource);
+    let given: Memory["given"] = [];
+
+    if (!child || !asked) {
+      const sources: Sources = { ...resource, stackTags: stack.tags, settings, live: thing?.tags };
+      const { itself, children } = wantedFor(sources);
+      given = givenAfter(givenBefore, valuesGiven(sources, itself), moment);
+      const allGiven = untag ? [] : [...given, ...stackGiven];
+      asked = { wanted: untag ? onlyOwn(itself, resource) : itself, given: allGiven };
+      inheritance.set(resource, { wanted: untag ? NOTHING : children, given: allGiven });
+    }
+    if (!thing) {
+      histories.push(entry(key, { declared: true, wrote, given }));
+      continue;
+    }
+    const subject: Subject = { thing, isChild: child !== undefined, wrote, ...asked };
+    const ours = stillOurs(wrote, thing, child ? [] : [...resource.own.known.keys()], moment);
+    plans.push({
+      ...entry(key, { declared: !child, wrote: ours, given }),
+      found,
+      subject,
+      tags: planThing(subject, policy),
+    });
+  }
+
+  return {
+    plans: await holdDoubleBackups(plans, policy, stack.id, ports.things),
+    histories,
+    unchecked: [
+      ...(launches ? discovery.unchecked.filter(wasSought) : discovery.unchecked),
+      ...[...disowned].map((found) => reportOn(found, [], { state: "excluded", reason: "owned-elsewhere" })),
+    ],
+    mayLag: plans.some(({ subject }) => hasUnseenWrite(subject.wrote, subject.thing, moment.now)),
+  };
+}
+
+export function reportOn(
+  { resource, thing, child }: Found,
+  tags: readonly TagReport[],
+  unchecked?: ThingReport["unchecked"],
+): ThingReport {
+  const { type, id } = thing ?? { type: resource.type, id: resource.physicalId };
+  return { type, id, logicalId: resource.logicalId, child: child && childKinds[child.name].label, unchecked, tags };
+}
+
+const NOTHING: Wanted = { tags: new Map(), unsure: [] };
+
+function onlyOwn({ tags, unsure }: Wanted, { own }: Declared): Wanted {
+  return { tags: new Map([...tags].filter(([key]) => own.known.has(key))), unsure };
+}
+
+/** What we wrote is taken back wherever it is, whatever the settings have come to say since. */
+function withoutLimits(declaration: Declaration): Declaration {
+  const settings = { ...declaration.settings, excludeResources: [], excludeTagKeys: [], forceTagKeys: ["*"] };
+  return { ...declaration, settings };
+}
+
+function wasSought({ unchecked }: ThingReport): boolean {
+  return unchecked?.state !== "not-covered" && unchecked?.state !== "excluded";
+}
