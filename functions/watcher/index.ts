@@ -1,0 +1,8 @@
+import type { Context as Invocation, SQSBatchResponse, SQSEvent } from "aws-lambda";
+import { deadlineWithin } from "../../src/app/context.ts";
+import { watch } from "../../src/app/watch.ts";
+import { context } from "../context.ts";
+
+export function handler(event: SQSEvent, invocation: Invocation): Promise<SQSBatchResponse> {
+  return watch(event.Records, context, deadlineWithin(invocation.getRemainingTimeInMillis()));
+}

@@ -1,0 +1,96 @@
+import {
+  CloudFormationClient,
+  DescribeChangeSetCommand,
+  DescribeStackResourceCommand,
+  DescribeStacksCommand,
+  GetTemplateCommand,
+  paginateDescribeStacks,
+  paginateListStackResources,
+  type Stack as StackDescription,
+} from "@aws-sdk/client-cloudformation";
+import type { Stacks } from "../app/ports.ts";
+import { TAGGER } from "../model/names.ts";
+import type { Stack } from "../model/stack.ts";
+import { tagsFrom } from "./adapter.ts";
+import { noneIf, noneIfMissing } from "./faults.ts";
+import type { Api, Session } from "./session.ts";
+
+const GOING_FORWARD = /^(CREATE|UPDATE|IMPORT)(_COMPLETE_CLEANUP)?_IN_PROGRESS$/;
+const MASKED = /^\*{4,}$/;
+
+/** CloudFormation has no error code of its own for a missing stack or resource. */
+const noneIfAbsent = noneIf(({ reason, detail }) => reason === "refused" && /does not exist|not found/i.test(detail));
+
+export function stacks(session: Session): Stacks {
+  const api = session.api(CloudFormationClient, 3);
+  return {
+    async describe(StackName) {
+      const answer = await api.send(new DescribeStacksCommand({ StackName })).catch(noneIfAbsent);
+      const description = answer?.Stacks?.[0];
+      return description && stackFrom(await withChangeSet(api, description));
+    },
+
+    list: () => api.list(paginateDescribeStacks, {}, (page) => page.Stacks?.map(stackFrom)),
+
+    async resources(StackName) {
+      const rows = await api
+        .list(paginateListStackResources, { StackName }, (page) => page.StackResourceSummaries)
+        .catch(noneIfAbsent);
+      return (rows ?? []).flatMap(
+        ({ LogicalResourceId = "", ResourceType = "", PhysicalResourceId, ResourceStatus }) =>
+          PhysicalResourceId && !isLeaving(ResourceStatus) && ResourceStatus !== "CREATE_FAILED"
+            ? [{ logicalId: LogicalResourceId, type: ResourceType, physicalId: PhysicalResourceId }]
+            : [],
+      );
+    },
+
+    async template(StackName) {
+      const { TemplateBody = "" } = await api.send(new GetTemplateCommand({ StackName, TemplateStage: "Processed" }));
+      return TemplateBody;
+    },
+
+    async tagger(StackName) {
+      const answer = await api
+        .send(new DescribeStackResourceCommand({ StackName, LogicalResourceId: TAGGER.logicalId }))
+        .catch(noneIfAbsent);
+      const { ResourceType, ResourceStatus, Metadata } = answer?.StackResourceDetail ?? {};
+      if (ResourceType !== TAGGER.type || isLeaving(ResourceStatus)) return undefined;
+      return { metadata: Metadata ? JSON.parse(Metadata) : undefined };
+    },
+  };
+}
+
+function isLeaving(status: string | undefined): boolean {
+  return status?.startsWith("DELETE_") ?? false;
+}
+
+/** AWS does not say which tags a stack shows while a change set executes. The change set has the new ones. */
+async function withChangeSet(api: Api<CloudFormationClient>, stack: StackDescription): Promise<StackDescription> {
+  const { ChangeSetId, StackStatus = "" } = stack;
+  if (!ChangeSetId || !GOING_FORWARD.test(StackStatus)) return stack;
+
+  const changeSet = await api.send(new DescribeChangeSetCommand({ ChangeSetName: ChangeSetId })).catch(noneIfMissing);
+  // A stack goes on naming its last change set through later, direct updates.
+  if (changeSet?.ExecutionStatus !== "EXECUTE_IN_PROGRESS") return stack;
+  return {
+    ...stack,
+    Tags: changeSet.Tags?.length ? changeSet.Tags : stack.Tags,
+    Parameters: [...(stack.Parameters ?? []), ...(changeSet.Parameters ?? [])],
+  };
+}
+
+function stackFrom(stack: StackDescription): Stack {
+  const parameters = (stack.Parameters ?? []).flatMap(({ ParameterKey = "", ParameterValue, ResolvedValue }) => {
+    const value = ResolvedValue ?? ParameterValue;
+    return value === undefined || MASKED.test(value) ? [] : [[ParameterKey, value] as const];
+  });
+  return {
+    id: stack.StackId ?? "",
+    name: stack.StackName ?? "",
+    status: stack.StackStatus ?? "",
+    tags: tagsFrom(stack.Tags),
+    parameters: new Map(parameters),
+    parentId: stack.ParentId,
+    updatedAt: stack.LastUpdatedTime?.getTime(),
+  };
+}

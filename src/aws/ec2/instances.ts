@@ -1,0 +1,82 @@
+import {
+  type ActiveInstance,
+  DescribeFleetInstancesCommand,
+  DescribeFleetsCommand,
+  DescribeSpotFleetInstancesCommand,
+  type Instance,
+  paginateDescribeInstances,
+} from "@aws-sdk/client-ec2";
+import type { Sightings } from "../../app/ports.ts";
+import { present } from "../../model/collections.ts";
+import { skipFor } from "../../model/report.ts";
+import type { Sighting } from "../../model/thing.ts";
+import { type Finder, sightingsBy } from "../adapter.ts";
+import { noneIfMissing } from "../faults.ts";
+import { launchedWith } from "./launch.ts";
+import { type Ec2, sighting, where } from "./read.ts";
+
+export function instanceFinders(ec2: Ec2): Record<"instance" | "fleetInstances" | "spotFleetInstances", Finder> {
+  const membersOf =
+    (list: (fleetId: string) => Promise<string[]>): Finder =>
+    async (fleetIds) => {
+      const answers = fleetIds.map(async (fleetId) => {
+        const members = list(fleetId)
+          .catch(noneIfMissing)
+          .then((ids = []) => describe(ec2, ids));
+        return [fleetId, await members.catch(skipFor)] as const;
+      });
+      return new Map(await Promise.all(answers));
+    };
+
+  return {
+    instance: async (ids): Promise<Sightings> =>
+      sightingsBy(
+        await describe(ec2, ids),
+        ({ id }) => id,
+        (it) => it,
+      ),
+    fleetInstances: membersOf(async (FleetId) => {
+      const { Fleets: [fleet] = [] } = await ec2.send(new DescribeFleetsCommand({ FleetIds: [FleetId] }));
+      // An instant fleet lists its instances here, and refuses the other call.
+      if (fleet?.Type === "instant") return (fleet.Instances ?? []).flatMap(({ InstanceIds = [] }) => InstanceIds);
+      return activeInstances((NextToken) => ec2.send(new DescribeFleetInstancesCommand({ FleetId, NextToken })));
+    }),
+    spotFleetInstances: membersOf((SpotFleetRequestId) =>
+      activeInstances((NextToken) =>
+        ec2.send(new DescribeSpotFleetInstancesCommand({ SpotFleetRequestId, NextToken })),
+      ),
+    ),
+  };
+}
+
+/** The SDK has no paginator for these two calls. */
+async function activeInstances(
+  page: (token?: string) => Promise<{ ActiveInstances?: ActiveInstance[]; NextToken?: string }>,
+  token?: string,
+): Promise<string[]> {
+  const { ActiveInstances = [], NextToken } = await page(token);
+  const ids = present(ActiveInstances.map(({ InstanceId }) => InstanceId));
+  return NextToken ? [...ids, ...(await activeInstances(page, NextToken))] : ids;
+}
+
+async function describe(ec2: Ec2, ids: readonly string[]): Promise<Sighting[]> {
+  const all = await where("instance-id", ids, (input) =>
+    ec2.list(paginateDescribeInstances, input, (page) => page.Reservations?.flatMap(({ Instances = [] }) => Instances)),
+  );
+  const instances = all.filter(isAlive);
+  const partsOf = await launchedWith(ec2, instances);
+
+  return instances.map((instance) => {
+    const { volumes, primaryInterface, keepsInterface } = partsOf(instance);
+    const spotRequest = present([instance.SpotInstanceRequestId]).filter(Boolean);
+    return {
+      ...sighting(instance.InstanceId, instance.Tags, { launchVolumes: volumes, primaryInterface, spotRequest }),
+      exposesTags: instance.MetadataOptions?.InstanceMetadataTags === "enabled",
+      keepsInterface,
+    };
+  });
+}
+
+function isAlive({ State }: Instance): boolean {
+  return State?.Name !== "terminated" && State?.Name !== "shutting-down";
+}

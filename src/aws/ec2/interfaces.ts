@@ -1,0 +1,43 @@
+import { paginateDescribeNetworkInterfaces } from "@aws-sdk/client-ec2";
+import { matches } from "../../model/patterns.ts";
+import type { Finder } from "../adapter.ts";
+import { type Ec2, sighting, where } from "./read.ts";
+
+type InterfaceLookup =
+  "controlPlaneInterfaces" | "loadBalancerInterfaces" | "resolverInterfaces" | "attachmentInterfaces";
+
+/** Interfaces that their owner does not list, and that only the description which AWS gives them ties to it. */
+export function interfaceFinders(ec2: Ec2): Record<InterfaceLookup, Finder> {
+  const described =
+    (markOf: (reference: string) => { description: string; vpcId?: string }): Finder =>
+    async (references) => {
+      const marks = references.map((reference) => ({ reference, ...markOf(reference) }));
+      const interfaces = await where(
+        "description",
+        marks.map(({ description }) => description),
+        (input) =>
+          ec2.list(paginateDescribeNetworkInterfaces, { ...input, MaxResults: 1000 }, (page) => page.NetworkInterfaces),
+      );
+      return new Map(
+        marks.map(({ reference, description, vpcId }) => [
+          reference,
+          interfaces
+            .filter((it) => matches(description, it.Description ?? "") && (!vpcId || it.VpcId === vpcId))
+            .map((it) => sighting(it.NetworkInterfaceId, it.TagSet)),
+        ]),
+      );
+    };
+
+  return {
+    controlPlaneInterfaces: described((reference) => {
+      const [vpcId, cluster] = reference.split("/");
+      return { description: `Amazon EKS ${cluster}`, vpcId };
+    }),
+    // A classic load balancer's id is its name. The others' ARNs end in app/name/id, net/… or gwy/….
+    loadBalancerInterfaces: described((id) => ({ description: `ELB ${id.split(":loadbalancer/").at(-1)}` })),
+    resolverInterfaces: described((id) => ({ description: `Route 53 Resolver: ${id.split("/").at(-1)}:*` })),
+    attachmentInterfaces: described((id) => ({
+      description: `Network Interface for Transit Gateway Attachment ${id}`,
+    })),
+  };
+}

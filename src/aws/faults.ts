@@ -1,0 +1,27 @@
+import { Fault, type Reason } from "../model/report.ts";
+
+const REASON_BY_NAME: readonly (readonly [RegExp, Reason])[] = [
+  [/AccessDenied|Unauthorized|NotAuthorized|Forbidden/, "denied"],
+  [/Throttl|RequestLimitExceeded|TooManyRequests|ProvisionedThroughput/, "throttled"],
+  [/ConcurrentModification|ResourceContention|OperationAborted/, "throttled"],
+  [/NotFound|NoSuchEntity/, "not-found"],
+  [/^(Invalid(?!ClientToken|Signature)|Validation|BadRequest)|TagPolicy|TooManyTags|LimitExceeded|InUse/, "refused"],
+];
+
+export function faultFrom(error: unknown): Fault {
+  const { name, message } = error instanceof Error ? error : new Error(String(error));
+  const reason = REASON_BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? "failed";
+  // EC2 appends a kilobyte of cipher text to a denial.
+  const [explanation] = message.split(" Encoded authorization failure message");
+  return new Fault(reason, `${name}: ${explanation}`, { cause: error });
+}
+
+/** For `catch`: turns the faults that only mean "there is none" into `undefined`. */
+export function noneIf(meansNone: (fault: Fault) => boolean): (error: unknown) => undefined {
+  return (error) => {
+    if (error instanceof Fault && meansNone(error)) return undefined;
+    throw error;
+  };
+}
+
+export const noneIfMissing = noneIf(({ reason }) => reason === "not-found");

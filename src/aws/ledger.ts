@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  BatchGetItemCommand,
+  BatchWriteItemCommand,
+  DynamoDBClient,
+  UpdateItemCommand,
+  type WriteRequest,
+} from "@aws-sdk/client-dynamodb";
+import type { Ledger } from "../app/ports.ts";
+import { chunks, unique } from "../model/collections.ts";
+import { Fault } from "../model/report.ts";
+import {
+  expiryAfter,
+  FORMAT,
+  type Item,
+  memoryFrom,
+  memoryItem,
+  memoryKey,
+  stackKey,
+  stackRecordFrom,
+} from "./ledger-format.ts";
+import type { Command, Session } from "./session.ts";
+
+const KEYS_PER_READ = 100;
+const ITEMS_PER_WRITE = 25;
+const PAUSES_MS = [50, 100, 200, 400, 800, 1600, 3200];
+
+/** A change to a stack's item. `values` fills the placeholders in the clauses and the condition. */
+interface Update {
+  readonly set?: readonly string[];
+  readonly more?: string;
+  readonly onlyIf?: string;
+  readonly values?: Item;
+}
+
+export function ledger(session: Session, TableName: string): Ledger {
+  const api = session.api(DynamoDBClient, 8);
+  const send = <Output>(command: Command<Output>): Promise<Output> =>
+    api.send(command).catch((fault: Fault) => Promise.reject(ledgerFault(fault, TableName)));
+
+  async function read<T>(
+    keys: readonly string[],
+    idOf: (key: string) => string,
+    decode: (item: Item) => T,
+  ): Promise<Map<string, T>> {
+    const items = new Map<string | undefined, Item>();
+    const ids = unique(keys).map((key): Item => ({ id: { S: idOf(key) } }));
+    await inBatches(ids, KEYS_PER_READ, async (Keys) => {
+      const answer = await send(
+        new BatchGetItemCommand({ RequestItems: { [TableName]: { Keys, ConsistentRead: true } } }),
+      );
+      for (const item of answer.Responses?.[TableName] ?? []) items.set(item.id?.S, item);
+      return answer.UnprocessedKeys?.[TableName]?.Keys;
+    });
+    return new Map(
+      keys.flatMap((key) => {
+        const item = items.get(idOf(key));
+        return item ? [[key, decode(item)] as const] : [];
+      }),
+    );
+  }
+
+  /** Throws "busy" if the condition fails, as it does on an item in another format. */
+  async function update(stackId: string, { set = [], more = "", onlyIf, values }: Update): Promise<void> {
+    const sameFormat = "(attribute_not_exists(id) OR #format = :format)";
+    await send(
+      new UpdateItemCommand({
+        TableName,
+        Key: { id: { S: stackKey(stackId) } },
+        UpdateExpression: `SET ${["#format = :format", "expiresAt = :expiry", ...set].join(", ")} ${more}`.trim(),
+        ConditionExpression: onlyIf ? `${sameFormat} AND (${onlyIf})` : sameFormat,
+        ExpressionAttributeNames: { "#format": "format" },
+        ExpressionAttributeValues: { ":format": { N: String(FORMAT) }, ":expiry": expiryAfter(Date.now()), ...values },
+      }),
+    ).catch(async (fault: Fault) => {
+      if (fault.reason === "busy") await stacks([stackId]);
+      throw fault;
+    });
+  }
+
+  const stacks: Ledger["stacks"] = (stackIds) => read(stackIds, stackKey, stackRecordFrom);
+
+  return {
+    stacks,
+    lease: (stackId, { holder, until }, standing) =>
+      update(stackId, {
+        set: ["leaseHolder = :holder", "leaseUntil = :until", ...(standing ? ["standing = :standing"] : [])],
+        // The SDK may send it twice.
+        onlyIf: "attribute_not_exists(leaseHolder) OR leaseUntil < :now OR leaseHolder = :holder",
+        values: {
+          ":holder": { S: holder },
+          ":until": { N: String(until) },
+          ":now": { N: String(Date.now()) },
+          ...(standing && { ":standing": { S: JSON.stringify(standing) } }),
+        },
+      }),
+    release: (stackId, { holder }, result) =>
+      update(stackId, {
+        set: result ? ["lastResult = :result"] : [],
+        more: "REMOVE leaseHolder, leaseUntil",
+        onlyIf: "leaseHolder = :holder",
+        values: { ":holder": { S: holder }, ...(result && { ":result": { S: JSON.stringify(result) } }) },
+      }),
+    retire: (stackId) => update(stackId, { more: "REMOVE standing" }),
+    noteDescendant: (rootId, stackId) =>
+      update(rootId, { more: "ADD managedDescendants :stack", values: { ":stack": { SS: [stackId] } } }),
+
+    recall: (keys) => read(keys, memoryKey, memoryFrom),
+    remember(memories) {
+      const puts = [...memories].map(
+        ([key, memory]): WriteRequest => ({ PutRequest: { Item: memoryItem(key, memory) } }),
+      );
+      return inBatches(puts, ITEMS_PER_WRITE, async (batch) => {
+        const answer = await send(new BatchWriteItemCommand({ RequestItems: { [TableName]: batch } }));
+        return answer.UnprocessedItems?.[TableName];
+      });
+    },
+  };
+}
+
+/** DynamoDB may do part of a batch and hand back the rest, which the SDK does not retry. */
+async function inBatches<T>(
+  all: readonly T[],
+  size: number,
+  send: (batch: T[]) => Promise<T[] | undefined>,
+): Promise<void> {
+  const finish = async (batch: T[], [pause, ...pauses]: readonly number[]): Promise<void> => {
+    const rest = await send(batch);
+    if (!rest?.length) return;
+    if (pause === undefined) throw new Fault("ledger-unavailable", "DynamoDB kept leaving items unprocessed");
+    await sleep(pause);
+    return finish(rest, pauses);
+  };
+  // All of them end before a failure is passed on, so that none can land after the lease is given back.
+  const outcomes = await Promise.allSettled(chunks(all, size).map((batch) => finish(batch, PAUSES_MS)));
+  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+}
+
+function ledgerFault(fault: Fault, table: string): Fault {
+  if (fault.reason === "timeout") return fault;
+  if (fault.reason === "not-found") return new Fault("ledger-missing", `there is no table ${table}`);
+  if (fault.detail.startsWith("ConditionalCheckFailed")) return new Fault("busy");
+  return new Fault(fault.reason === "denied" ? "denied" : "ledger-unavailable", fault.detail, { cause: fault.cause });
+}

@@ -1,0 +1,35 @@
+import type { Things } from "../app/ports.ts";
+import { groupBy } from "../model/collections.ts";
+import { type Lookup, type Service, serviceOfLookup } from "../model/lookups.ts";
+import type { Location } from "../model/stack.ts";
+import type { Adapter, Finder } from "./adapter.ts";
+import type { Session } from "./session.ts";
+import { writeEdits } from "./write.ts";
+
+/** A service's client is loaded only when a stack needs it. */
+const adapters: { readonly [S in Service]: (session: Session, location: Location) => Promise<Adapter<S>> } = {
+  ec2: async (session) => (await import("./ec2/index.ts")).ec2(session),
+  iam: async (session) => (await import("./iam.ts")).iam(session),
+  eks: async (session) => (await import("./eks.ts")).eks(session),
+  autoscaling: async (session) => (await import("./autoscaling.ts")).autoScaling(session),
+  logs: async (session, location) => (await import("./logs.ts")).logs(session, location),
+};
+
+export function things(session: Session): Things {
+  return {
+    async lookUp(lookup, references, location) {
+      const { finders } = await adapters[serviceOfLookup(lookup)](session, location);
+      return (finders as Readonly<Record<Lookup, Finder>>)[lookup](references);
+    },
+    async write(edits, location) {
+      const byService = [...groupBy(edits, ({ thing }) => serviceOfLookup(thing.via))];
+      const unwritten = byService.map(async ([service, its]) =>
+        writeEdits(its, await adapters[service](session, location)),
+      );
+      return (await Promise.all(unwritten)).flat();
+    },
+    groupsOf: async (instanceIds) => (await import("./autoscaling.ts")).groupsOf(session, instanceIds),
+    tagsOfGroup: async (group) => (await import("./autoscaling.ts")).tagsOfGroup(session, group),
+    backupSelections: async () => (await import("./backup.ts")).backupSelections(session),
+  };
+}
