@@ -65,7 +65,7 @@ export function effectiveSettings({ deployed, template, evaluate, settled }: Sou
 }
 
 /** The patterns of an evaluated list, or `undefined` if any cannot be read. A list parameter may come as one text. */
-export function patternsIn(list: unknown): string[] | undefined {
+function patternsIn(list: unknown): string[] | undefined {
   const texts = (typeof list === "string" ? list.split(",").map((item) => item.trim()) : argumentsOf(list)).map(
     readable,
   );

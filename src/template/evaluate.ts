@@ -86,6 +86,10 @@ export function isStoredParameter(template: Template, name: string): boolean {
   return parameterType(template, name).startsWith("AWS::SSM::Parameter::Value");
 }
 
+export function isSecretParameter(template: Template, name: string): boolean {
+  return booleanOf(at(template, "Parameters", name, "NoEcho")) === true;
+}
+
 function parameterType(template: Template, name: string): string {
   return textOf(at(template, "Parameters", name, "Type")) ?? "";
 }

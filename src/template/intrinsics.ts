@@ -1,4 +1,4 @@
-import { isMap, textOf } from "./template.ts";
+import { at, isMap, textOf } from "./template.ts";
 
 export const NO_VALUE = { Ref: "AWS::NoValue" } as const;
 
@@ -41,4 +41,11 @@ export function placeholderCall(name: string): unknown {
 /** CloudFormation resolves these as it writes a property, so the text is never the value. */
 export function hasDynamicReference(text: string): boolean {
   return text.includes("{{resolve:");
+}
+
+/** The names that an `Fn::Sub` takes from the template, and not from its own variables. */
+export function placeholdersOf(argument: unknown): string[] {
+  const [text, variables] = argumentsOf(argument);
+  const names = typeof text === "string" ? [...text.matchAll(PLACEHOLDER)].map(([, name = ""]) => name) : [];
+  return names.filter((name) => at(variables, name) === undefined);
 }

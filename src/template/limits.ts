@@ -3,6 +3,8 @@ import { TemplateError } from "./template.ts";
 /** CloudFormation's limits on a processed template. */
 export const MAX_RESOURCES = 500;
 export const MAX_PROCESSED_BYTES = 1_000_000;
+/** An update sends a custom resource its properties twice, in 256 KB. */
+export const MAX_TAGGER_PROPERTY_BYTES = 120_000;
 
 /** Our limits on a file. Comments and indentation can make it larger than what CloudFormation receives. */
 export const MAX_FILE_BYTES = 4_000_000;

@@ -36,3 +36,8 @@ export function at(value: unknown, ...keys: readonly string[]): unknown {
 export function textOf(value: unknown): string | undefined {
   return ["string", "number", "boolean"].includes(typeof value) ? String(value) : undefined;
 }
+
+export function without(map: JsonMap, key: string): JsonMap {
+  const { [key]: _removed, ...rest } = map;
+  return rest;
+}

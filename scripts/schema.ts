@@ -1,0 +1,17 @@
+import * as z from "zod/mini";
+import { SETTINGS_KEY } from "../src/model/names.ts";
+import { notes, resourceSettings, templateSettings } from "../src/model/settings.ts";
+
+/** The JSON Schema of a whole template. It judges our settings and accepts everything else. */
+export function settingsJsonSchema(): string {
+  const metadata = (settings: z.ZodMiniType): z.ZodMiniType =>
+    z.optional(z.looseObject({ [SETTINGS_KEY]: z.optional(settings) }));
+  const loop = z.array(z.unknown());
+  const resource = z.looseObject({ Metadata: metadata(resourceSettings) });
+  const template = z.looseObject({
+    Metadata: metadata(templateSettings),
+    Resources: z.optional(z.record(z.string(), z.union([resource, loop]))),
+  });
+  const schema = z.toJSONSchema(template, { target: "draft-7", metadata: notes });
+  return `${JSON.stringify({ title: "TagPropagator settings in a CloudFormation template", ...schema }, null, 2)}\n`;
+}

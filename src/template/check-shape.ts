@@ -1,0 +1,54 @@
+import type * as z from "zod/mini";
+import { argumentsOf, callOf } from "./intrinsics.ts";
+import { didYouMean, type Mistake } from "./mistakes.ts";
+import { type Branch, child } from "./tag-entries.ts";
+import { at, entriesOf, isMap } from "./template.ts";
+
+type Issue = z.core.$ZodIssue;
+
+/** Where an expression departs from its schema, in the author's terms. */
+export function shapeMistakes(schema: z.ZodMiniType, place: Branch): Mistake[] {
+  return schema.safeParse(place.expression).error?.issues.flatMap((issue) => explain(issue, place)) ?? [];
+}
+
+function explain(issue: Issue, parent: Branch): Mistake[] {
+  const place = issue.path.reduce(step, parent);
+  if (issue.code === "unrecognized_keys") {
+    const valid = issue.message.split(", ");
+    return issue.keys.map(
+      (key) => `${child(place, key).path}: is not known here.${didYouMean(key, valid)} Valid: ${issue.message}.`,
+    );
+  }
+  if (issue.code !== "invalid_union") return [`${place.path}: ${issue.message}`];
+  const half = halfOfPair(place.expression);
+  if (half && issue.errors[0]?.some(({ path }) => path[0] === half.lacks)) return [`${place.path}: ${half.message}`];
+  const intended = intendedForm(issue.errors, place.expression);
+  if (intended) return intended.flatMap((inner) => explain(inner, place));
+  if (place.expression === undefined) return [`${place.path}: is missing.`];
+  const options = issue.errors.flat().flatMap((inner) => (inner.code === "invalid_value" ? inner.values : []));
+  const hint = typeof place.expression === "string" ? didYouMean(place.expression, options.map(String)) : "";
+  return [`${place.path}: ${issue.message}${hint}`];
+}
+
+/** Of a union's forms, the issues of the one that the author was writing. */
+function intendedForm(forms: readonly Issue[][], value: unknown): readonly Issue[] | undefined {
+  const call = callOf(value);
+  if (call) return call.name === "Fn::If" ? forms.at(-1) : undefined;
+  const isWrongKind = ({ code, path }: Issue): boolean => path.length === 0 && /^invalid_(type|value)$/.test(code);
+  return forms.slice(0, -2).find((issues) => !issues.some(isWrongKind));
+}
+
+/** What a dash before "Value" leaves: two list items with one field each. */
+function halfOfPair(value: unknown): { lacks: string; message: string } | undefined {
+  if (!isMap(value) || entriesOf(value).length !== 1) return undefined;
+  if (at(value, "Key") !== undefined) {
+    return { lacks: "Value", message: 'has a Key and no Value. Remove the dash before "Value".' };
+  }
+  if (at(value, "Value") === undefined) return undefined;
+  return { lacks: "Key", message: 'has a Value and no Key. One dash starts a tag: "- Key:", then "Value:" under it.' };
+}
+
+function step(place: Branch, key: PropertyKey): Branch {
+  if (typeof key !== "number") return child(place, String(key));
+  return { ...place, expression: argumentsOf(place.expression)[key], path: `${place.path}[${key}]` };
+}

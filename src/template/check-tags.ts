@@ -1,0 +1,104 @@
+import { kindOf } from "../model/catalog.ts";
+import { groupBy } from "../model/collections.ts";
+import { type Exclusions, namesResource } from "../model/effective-settings.ts";
+import { type Installation, listThatBars } from "../model/installation.ts";
+import { NESTED_STACK_TYPE, SWITCH_TAG } from "../model/names.ts";
+import { matchesAny } from "../model/patterns.ts";
+import { LIST_LAST } from "./check-names.ts";
+import type { Evaluate } from "./evaluate.ts";
+import { hasDynamicReference } from "./intrinsics.ts";
+import { type Mistake, quoted } from "./mistakes.ts";
+import { ownTags } from "./own-tags.ts";
+import { isDefinite, type TagEntry } from "./tag-entries.ts";
+import { isMap, textOf, without } from "./template.ts";
+import { settingOf, type WrittenResource } from "./written-settings.ts";
+
+/** What SAM turns these into, under the same logical id. */
+const SAM_TYPES = new Map([
+  ["AWS::Serverless::Function", "AWS::Lambda::Function"],
+  ["AWS::Serverless::Application", NESTED_STACK_TYPE],
+]);
+
+export function dynamicReferenceMistakes(expression: unknown, path: string): Mistake[] {
+  if (!hasDynamicReference(JSON.stringify(expression) ?? "")) return [];
+  return [
+    `${path}: CloudFormation does not resolve {{resolve:...}} here. Use a parameter of type AWS::SSM::Parameter::Value<String> and Ref it.`,
+  ];
+}
+
+export function valueMistakes(entries: readonly TagEntry[], evaluate: Evaluate): Mistake[] {
+  const valued = entries.map((entry) => ({ ...entry, value: evaluate(entry.value) }));
+  const unusable = valued.flatMap(({ key, value, path }) => [
+    ...(Array.isArray(value) ? [`${path}: its value is a list. Make it one text with Fn::Join.`] : []),
+    ...dynamicReferenceMistakes([key, value], path),
+  ]);
+  const clashes = [...groupBy(valued.filter(isDefinite), ({ key }) => key).values()].flatMap(([first, ...others]) =>
+    others
+      .filter(({ value }) => shown(value) !== shown(first.value))
+      .map(
+        ({ key, value, path }) =>
+          `${path}: gives ${quoted(key)} the value ${shown(value)}, and ${first.path} gives it ${shown(first.value)}. Keep one.`,
+      ),
+  );
+  return [...unusable, ...clashes];
+}
+
+function shown(value: unknown): string {
+  return JSON.stringify(textOf(value) ?? value ?? "");
+}
+
+export function lostMetadataTags({ type, block }: WrittenResource): Mistake[] {
+  const eventual = SAM_TYPES.get(type) ?? type;
+  if (kindOf(eventual) || eventual === NESTED_STACK_TYPE || settingOf(block.expression, "Tags") === undefined)
+    return [];
+  return [`${block.path}.Tags: would be lost, as TagPropagator does not tag ${type}. Use the resource's own Tags.`];
+}
+
+/** Taken-over tags leave CloudFormation's sight, so any that we would not write are gone. */
+export function lostTakenOverTags(
+  written: WrittenResource,
+  entries: readonly TagEntry[],
+  rules: Exclusions & { readonly installation: Installation },
+): Mistake[] {
+  const { type, takenOver } = written;
+  if (!takenOver) return [];
+  const obstacle = obstacleToTakeOver(written, rules);
+  if (obstacle) return [`${takenOver.path}: ${obstacle}`];
+  return entries.flatMap(({ key, exact, path }) => {
+    const cause = exact ? causeOfLoss(key, type, rules) : undefined;
+    return cause ? [`${path}: ${quoted(key)} would be lost: ${cause}.`] : [];
+  });
+}
+
+/** `TakeOverTagsOf` must not seem to protect tags that it cannot move. */
+export function tagsOutOfReach({ named, resource, path }: WrittenResource, evaluate: Evaluate): Mistake[] {
+  if (!named || !isMap(resource.Properties)) return [];
+  const { known, uncertain } = ownTags({ ...resource, Properties: without(resource.Properties, "Tags") }, evaluate);
+  if (known.size + uncertain.length === 0) return [];
+  return [
+    `${path}.Properties: TakeOverTagsOf moves only Properties.Tags, and this resource may have tags elsewhere. Take it off that list, and put new tags under its Metadata.TagPropagator.Tags.`,
+  ];
+}
+
+function obstacleToTakeOver(written: WrittenResource, { excludeResources }: Exclusions): string | undefined {
+  const { type } = written;
+  const lookup = kindOf(type)?.locate;
+  if (!lookup) return `would be lost, as TagPropagator does not tag ${type} itself. Take it off TakeOverTagsOf.`;
+  if (lookup === "group") {
+    return "must stay with CloudFormation, as only it honours PropagateAtLaunch. Take the group off TakeOverTagsOf: editing its Tags replaces nothing.";
+  }
+  if (written.inLoop) return `cannot be taken over before Fn::ForEach is expanded. ${LIST_LAST}`;
+  if (!namesResource(excludeResources, written)) return undefined;
+  return "would be lost, as they are taken over and ExcludeResources names the resource. Remove one of the two.";
+}
+
+function causeOfLoss(
+  key: string,
+  type: string,
+  rules: Exclusions & { installation: Installation },
+): string | undefined {
+  if (/^aws:/i.test(key) || key === SWITCH_TAG.key) return "the key is reserved and never written. Remove the tag";
+  if (matchesAny(rules.excludeTagKeys, key)) return "ExcludeTagKeys names it. Remove the tag or the exclusion";
+  const list = listThatBars(rules.installation, type, key);
+  return list && `it is outside the installation's ${list}. Remove the tag, or ask the installer to allow the key`;
+}

@@ -1,0 +1,79 @@
+import type { Installation } from "../model/installation.ts";
+import { SWITCH_TAG, TAGGER, TRANSFORM } from "../model/names.ts";
+import { settingsMistakes } from "./check-settings.ts";
+import { argumentsOf } from "./intrinsics.ts";
+import { MAX_PROCESSED_BYTES, MAX_RESOURCES, MAX_TAGGER_PROPERTY_BYTES } from "./limits.ts";
+import { withMainRouteTables } from "./main-route-table.ts";
+import { type Mistake, refuse } from "./mistakes.ts";
+import { dependentsOfTagger } from "./references.ts";
+import { isOurTagger, taggerResource } from "./tagger.ts";
+import { at, isMap, type Resource, resourcesOf, type Template, TemplateError, without } from "./template.ts";
+import { carriedSettings, withoutSettings, writtenSettings } from "./written-settings.ts";
+
+interface Options {
+  readonly taggerArn: string;
+  readonly installation: Installation;
+  /** For the checks only. An update that reuses the template changes parameters without running the macro again. */
+  readonly parameters: ReadonlyMap<string, string>;
+}
+
+const STACK_TAG_INSTEAD = `or drop the Transform and set the stack tag ${SWITCH_TAG.key}=${SWITCH_TAG.on} instead.`;
+
+/** The macro: moves our settings into the Tagger and adds it. Throws one `TemplateError` with every mistake. */
+export function expand(source: Template, { taggerArn, installation, parameters }: Options): Template {
+  const { template, lookups } = withMainRouteTables(withoutOurTransform(source), taggerArn);
+  if (!isMap(template.Resources)) {
+    throw new TemplateError(
+      "Resources: is missing or not a map. Name TagPropagator in the Transform section of a whole template, not in Fn::Transform.",
+    );
+  }
+  const written = writtenSettings(template);
+  const bare = withoutSettings(written);
+  const dependents = dependentsOfTagger(bare);
+
+  // A processed template keeps the settings that its Tagger already carries, taken-over tags among them.
+  const carried = carriedSettings(written);
+  const earlier = at(template.Resources, TAGGER.logicalId);
+  const isProcessed = isOurTagger(earlier) && Object.keys(carried).length === 0;
+  const settings = isProcessed ? (at(earlier, "Metadata") ?? {}) : carried;
+
+  const tagger = taggerResource(taggerArn, settings, written.resources, dependents.possible);
+  const added = [...lookups, [TAGGER.logicalId, tagger] as const];
+  const processed = { ...bare, Resources: { ...bare.Resources, ...Object.fromEntries(added) } };
+  refuse([
+    ...takenIds(template, [...lookups.keys(), ...(isProcessed ? [] : [TAGGER.logicalId])]),
+    ...settingsMistakes(written, { installation, parameters, waitForTagger: dependents.certain }),
+    ...overLimits(processed, tagger),
+  ]);
+  return processed;
+}
+
+/** CloudFormation leaves the section out of what it sends a macro. A file read offline still has it. */
+function withoutOurTransform(template: Template): Template {
+  const others = argumentsOf(template.Transform ?? []).filter((item) => (at(item, "Name") ?? item) !== TRANSFORM);
+  if (others.length === 0) return without(template, "Transform");
+  return Array.isArray(template.Transform) ? { ...template, Transform: others } : template;
+}
+
+function takenIds(template: Template, ids: readonly string[]): Mistake[] {
+  return ["Parameters", "Resources"].flatMap((section) =>
+    ids
+      .filter((id) => at(template, section, id) !== undefined)
+      .map((id) => `${section}.${id}: the macro needs this logical id. Rename yours, ${STACK_TAG_INSTEAD}`),
+  );
+}
+
+function overLimits(processed: Template, tagger: Resource): Mistake[] {
+  const bytes = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+  const measures = [
+    ["Resources", resourcesOf(processed).size, MAX_RESOURCES, "resources"],
+    ["Template", bytes(processed), MAX_PROCESSED_BYTES, "bytes"],
+    [`Resources.${TAGGER.logicalId}`, bytes(tagger.Properties), MAX_TAGGER_PROPERTY_BYTES, "bytes of properties"],
+  ] as const;
+  return measures
+    .filter(([, size, limit]) => size > limit)
+    .map(
+      ([path, size, limit, unit]) =>
+        `${path}: would have ${size} ${unit} once processed, and the limit is ${limit}. Move some resources to a nested stack, ${STACK_TAG_INSTEAD}`,
+    );
+}

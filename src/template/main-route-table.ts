@@ -1,0 +1,56 @@
+import { MAIN_ROUTE_TABLE, TAGGER } from "../model/names.ts";
+import { argumentsOf, attributeName, callOf, PLACEHOLDER, placeholdersOf } from "./intrinsics.ts";
+import { customResource } from "./tagger.ts";
+import { isMap, type JsonMap, type Resource, resourcesOf, type Template } from "./template.ts";
+
+const ATTRIBUTE = "MainRouteTable";
+
+/**
+ * Points each `!GetAtt Vpc.MainRouteTable` at a resource that looks it up. That resource depends on the VPC alone, so
+ * no tag change ever reaches what refers to it.
+ */
+export function withMainRouteTables(
+  template: Template,
+  taggerArn: string,
+): { readonly template: Template; readonly lookups: ReadonlyMap<string, Resource> } {
+  const resources = resourcesOf(template);
+  const lookups = new Map<string, Resource>();
+
+  /** The lookup that serves `Logical.Attribute`, if that is a VPC's main route table. */
+  function lookupFor(name: string | undefined): string | undefined {
+    if (!name?.endsWith(`.${ATTRIBUTE}`)) return undefined;
+    const vpcId = name.slice(0, -ATTRIBUTE.length - 1);
+    const vpc = resources.get(vpcId);
+    if (vpc?.Type !== "AWS::EC2::VPC") return undefined;
+    const logicalId = `${TAGGER.logicalId}${vpcId}${ATTRIBUTE}`;
+    const lookup = customResource(MAIN_ROUTE_TABLE.type, taggerArn, { VpcId: { Ref: vpcId } });
+    lookups.set(logicalId, vpc.Condition === undefined ? lookup : { ...lookup, Condition: vpc.Condition });
+    return logicalId;
+  }
+
+  function rewrite(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map(rewrite);
+    if (!isMap(value)) return value;
+    const call = callOf(value);
+    const lookup = call?.name === "Fn::GetAtt" && lookupFor(attributeName(call.argument));
+    if (lookup) return { "Fn::GetAtt": [lookup, MAIN_ROUTE_TABLE.attribute] };
+    return call?.name === "Fn::Sub" ? { "Fn::Sub": rewriteSub(call.argument) } : rewriteMap(value);
+  }
+
+  function rewriteMap(map: JsonMap): JsonMap {
+    return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, rewrite(value)]));
+  }
+
+  function rewriteSub(argument: unknown): unknown {
+    const [text, ...variables] = argumentsOf(argument);
+    if (typeof text !== "string") return rewrite(argument);
+    const fromTemplate = new Set(placeholdersOf(argument));
+    const rewritten = text.replace(PLACEHOLDER, (placeholder, name: string) => {
+      const lookup = fromTemplate.has(name) && lookupFor(name);
+      return lookup ? `\${${lookup}.${MAIN_ROUTE_TABLE.attribute}}` : placeholder;
+    });
+    return Array.isArray(argument) ? [rewritten, ...variables.map(rewrite)] : rewritten;
+  }
+
+  return { template: JSON.stringify(template).includes(ATTRIBUTE) ? rewriteMap(template) : template, lookups };
+}
