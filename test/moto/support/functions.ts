@@ -1,0 +1,95 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { MotoAccount } from "./account.ts";
+import type { Stack } from "./stacks.ts";
+
+const RUNTIME = fileURLToPath(new URL("invoke.mjs", import.meta.url));
+
+interface Options {
+  env?: Record<string, string>;
+  timeoutMs?: number;
+}
+
+/** Runs a built bundle in a process of its own. It fails if the function throws or outlives its timeout. */
+export async function invoke(bundle: string, event: object, { env, timeoutMs = 60_000 }: Options = {}) {
+  const child = spawn(process.execPath, [RUNTIME, pathToFileURL(bundle).href, String(timeoutMs)], {
+    env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true", ...env },
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+  });
+  child.stdin.end(JSON.stringify(event));
+  const streams = [child.stdout, child.stderr, child.stdio[3] as Readable];
+  const [[code], output, errors, report] = await Promise.all([
+    once(child, "close"),
+    ...streams.map((stream) => text(stream)),
+  ]);
+  if (code !== 0) throw new Error(`${bundle} ${code === 124 ? "timed out" : "failed"}:\n${errors}`);
+  const logs = output
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+  return { ...JSON.parse(report), logs, output: output + errors };
+}
+
+/** The built functions in `dist`, installed in a moto account. */
+export function functions(dist: string, account: MotoAccount) {
+  const run = (name: string, event: object, { env, timeoutMs }: Options = {}) =>
+    invoke(join(dist, name, "index.mjs"), event, {
+      timeoutMs,
+      env: { ...account.env, ROLE_TAG_KEYS: "*", QUEUE_URL: account.queueUrl, ...env },
+    });
+
+  return {
+    /** Sends the Tagger's request, and returns the answer that was PUT. */
+    async tagger(stack: Stack, options?: Options & { request?: object }) {
+      const RequestId = randomUUID();
+      const request = {
+        RequestType: "Create",
+        ResourceType: "Custom::Tagger",
+        LogicalResourceId: "TagPropagator",
+        ResourceProperties: {},
+        StackId: stack.id,
+        RequestId,
+        ResponseURL: `${account.proxy.url}/answers?X-Amz-Signature=secret`,
+        ...options?.request,
+      };
+      const outcome = await run("tagger", request, options);
+      const put = account.proxy.answers.find(({ body }) => body.RequestId === RequestId);
+      return { ...outcome, answer: put?.body, headers: put?.headers };
+    },
+
+    /** Delivers these messages as one batch. */
+    watcher(messages: object[], options?: Options) {
+      const Records = messages.map((message, index) => ({
+        messageId: `message-${index}`,
+        receiptHandle: `receipt-${index}`,
+        attributes: { ApproximateReceiveCount: "1" },
+        body: JSON.stringify(message),
+      }));
+      return run("watcher", { Records }, options);
+    },
+  };
+}
+
+export function settled({ id, status }: Pick<Stack, "id" | "status">) {
+  const detail = { "stack-id": id, "status-details": { status } };
+  return { source: "aws.cloudformation", "detail-type": "CloudFormation Stack Status Change", detail };
+}
+
+export function launched(AutoScalingGroupName: string, EC2InstanceId: string) {
+  const detail = { AutoScalingGroupName, EC2InstanceId };
+  return { source: "aws.autoscaling", "detail-type": "EC2 Instance Launch Successful", detail };
+}
+
+export const SWEEP = { source: "aws.events", "detail-type": "Scheduled Event", detail: {} };
+
+/** The follow-ups that the product has sent, delayed or not. */
+export function queued({ proxy }: MotoAccount): object[] {
+  return proxy.calls
+    .filter(({ action }) => action === "SendMessageBatch")
+    .flatMap(({ body }) => JSON.parse(body).Entries.map(({ MessageBody }) => JSON.parse(MessageBody)));
+}

@@ -1,0 +1,13 @@
+// Stands in for Lambda's runtime: one cold start and one invocation. Usage: invoke.mjs BUNDLE TIMEOUT_MS < EVENT
+import { readFileSync, writeSync } from "node:fs";
+
+const [bundle, timeoutMs] = process.argv.slice(2);
+const { handler } = await import(bundle);
+const event = JSON.parse(readFileSync(0, "utf8"));
+const endsAt = Date.now() + Number(timeoutMs);
+setTimeout(() => process.exit(124), Number(timeoutMs));
+
+const result = await handler(event, { getRemainingTimeInMillis: () => endsAt - Date.now() });
+const report = JSON.stringify({ result, peakKiB: process.resourceUsage().maxRSS });
+writeSync(3, report);
+process.stdout.write("", () => process.exit(0));
