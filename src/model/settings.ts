@@ -13,7 +13,7 @@ export const notes = z.registry<{ id?: string; description?: string; minProperti
 
 const call = z
   .record(z.string().check(z.regex(/^(Ref|Fn::(?!If$).+)$/)), z.unknown())
-  .check(z.refine((map) => Object.keys(map).length === 1))
+  .check(z.refine((map) => Object.keys(map).length === 1, { abort: true }))
   .register(notes, { id: "Intrinsic", minProperties: 1, maxProperties: 1 });
 
 const noValue = z.strictObject({ Ref: z.literal("AWS::NoValue") });

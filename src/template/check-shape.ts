@@ -13,6 +13,7 @@ export function shapeMistakes(schema: z.ZodMiniType, place: Branch): Mistake[] {
 
 function explain(issue: Issue, parent: Branch): Mistake[] {
   const place = issue.path.reduce(step, parent);
+  if (place.expression === undefined) return [`${place.path}: is missing.`];
   if (issue.code === "unrecognized_keys") {
     const valid = issue.message.split(", ");
     return issue.keys.map(
@@ -24,7 +25,6 @@ function explain(issue: Issue, parent: Branch): Mistake[] {
   if (half && issue.errors[0]?.some(({ path }) => path[0] === half.lacks)) return [`${place.path}: ${half.message}`];
   const intended = intendedForm(issue.errors, place.expression);
   if (intended) return intended.flatMap((inner) => explain(inner, place));
-  if (place.expression === undefined) return [`${place.path}: is missing.`];
   const options = issue.errors.flat().flatMap((inner) => (inner.code === "invalid_value" ? inner.values : []));
   const hint = typeof place.expression === "string" ? didYouMean(place.expression, options.map(String)) : "";
   return [`${place.path}: ${issue.message}${hint}`];

@@ -21,12 +21,12 @@ const STACK_TAG_INSTEAD = `or drop the Transform and set the stack tag ${SWITCH_
 
 /** The macro: moves our settings into the Tagger and adds it. Throws one `TemplateError` with every mistake. */
 export function expand(source: Template, { taggerArn, installation, parameters }: Options): Template {
-  const { template, lookups } = withMainRouteTables(withoutOurTransform(source), taggerArn);
-  if (!isMap(template.Resources)) {
+  if (!isMap(source.Resources)) {
     throw new TemplateError(
       "Resources: is missing or not a map. Name TagPropagator in the Transform section of a whole template, not in Fn::Transform.",
     );
   }
+  const { template, addedIds } = withMainRouteTables(withoutOurTransform(source), taggerArn);
   const written = writtenSettings(template);
   const bare = withoutSettings(written);
   const dependents = dependentsOfTagger(bare);
@@ -38,10 +38,9 @@ export function expand(source: Template, { taggerArn, installation, parameters }
   const settings = isProcessed ? (at(earlier, "Metadata") ?? {}) : carried;
 
   const tagger = taggerResource(taggerArn, settings, written.resources, dependents.possible);
-  const added = [...lookups, [TAGGER.logicalId, tagger] as const];
-  const processed = { ...bare, Resources: { ...bare.Resources, ...Object.fromEntries(added) } };
+  const processed = { ...bare, Resources: { ...bare.Resources, [TAGGER.logicalId]: tagger } };
   refuse([
-    ...takenIds(template, [...lookups.keys(), ...(isProcessed ? [] : [TAGGER.logicalId])]),
+    ...takenIds(source, isProcessed ? addedIds : [...addedIds, TAGGER.logicalId]),
     ...settingsMistakes(written, { installation, parameters, waitForTagger: dependents.certain }),
     ...overLimits(processed, tagger),
   ]);

@@ -1,7 +1,7 @@
 import { MAIN_ROUTE_TABLE, TAGGER } from "../model/names.ts";
 import { argumentsOf, attributeName, callOf, PLACEHOLDER, placeholdersOf } from "./intrinsics.ts";
 import { customResource } from "./tagger.ts";
-import { isMap, type JsonMap, type Resource, resourcesOf, type Template } from "./template.ts";
+import { entriesOf, isMap, type JsonMap, type Resource, resourcesOf, type Template } from "./template.ts";
 
 const ATTRIBUTE = "MainRouteTable";
 
@@ -12,7 +12,7 @@ const ATTRIBUTE = "MainRouteTable";
 export function withMainRouteTables(
   template: Template,
   taggerArn: string,
-): { readonly template: Template; readonly lookups: ReadonlyMap<string, Resource> } {
+): { readonly template: Template; readonly addedIds: readonly string[] } {
   const resources = resourcesOf(template);
   const lookups = new Map<string, Resource>();
 
@@ -52,5 +52,10 @@ export function withMainRouteTables(
     return Array.isArray(argument) ? [rewritten, ...variables.map(rewrite)] : rewritten;
   }
 
-  return { template: JSON.stringify(template).includes(ATTRIBUTE) ? rewriteMap(template) : template, lookups };
+  if (!JSON.stringify(template).includes(ATTRIBUTE)) return { template, addedIds: [] };
+  const rewritten = rewriteMap(template);
+  const Resources = Object.fromEntries([...entriesOf(rewritten.Resources), ...lookups]);
+  // A template that was processed before may have the lookup already.
+  const addedIds = [...lookups.keys()].filter((id) => resources.get(id)?.Type !== MAIN_ROUTE_TABLE.type);
+  return { template: { ...rewritten, Resources }, addedIds };
 }

@@ -51,7 +51,7 @@ export function isOurTagger(resource: unknown): boolean {
 /** FNV-1a, because loading `node:crypto` would add to every cold start. A collision only leaves a change to the watcher. */
 function digest(settings: CarriedSettings): string {
   const text = JSON.stringify(settings, (_key, value) =>
-    isMap(value) ? entriesOf(value).sort(([a], [b]) => (a < b ? -1 : 1)) : value,
+    isMap(value) ? Object.fromEntries(entriesOf(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
   );
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);

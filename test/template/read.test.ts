@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { readTemplate } from "../../src/template/read.ts";
+import { TemplateError } from "../../src/template/template.ts";
+
+test.each([
+  ["!Ref A", { Ref: "A" }],
+  ["!Ref 010", { Ref: "010" }],
+  ["!Condition A", { Condition: "A" }],
+  ["!GetAtt A.Outputs.B", { "Fn::GetAtt": ["A", "Outputs.B"] }],
+  ["!GetAtt [A, B]", { "Fn::GetAtt": ["A", "B"] }],
+  ["!If [C, !Sub '${A}', 1]", { "Fn::If": ["C", { "Fn::Sub": "${A}" }, 1] }],
+  ["!GetAZs", { "Fn::GetAZs": "" }],
+  ["!Rain::Embed x", { "Fn::Rain::Embed": "x" }],
+  ["2012-10-17", "2012-10-17"],
+  ["[yes, On, off, NO, y, N, 'yes']", [true, true, false, false, "y", "N", "yes"]],
+  ["[1.0, -2, 010, 0x1F, 1_000, 123456789012]", [1, -2, 8, 31, 1000, 123456789012]],
+  ["[012345678901, 1e3, 1.2.3, 12:30, !!str 010]", ["012345678901", "1e3", "1.2.3", "12:30", "010"]],
+  ["12345678901234567890", "12345678901234567890"],
+  ["[~, null]", [null, null]],
+  ["{010: a, on: b}", { "010": "a", on: "b" }],
+  ["{a: 1, a: 2}", { a: 2 }],
+  [
+    "[&x {a: 1, b: 1}, &y {b: 2, c: 2}, {a: 3, <<: [*x, *y]}]",
+    [
+      { a: 1, b: 1 },
+      { b: 2, c: 2 },
+      { a: 3, b: 1, c: 2 },
+    ],
+  ],
+])("reads YAML's %s", async (text, value) => {
+  expect(await readTemplate(`It: ${text}\n`)).toEqual({ It: value });
+});
+
+test.each([
+  ["YAML with a BOM and CRLF", "\uFEFF# note\r\nA: |\r\n  x // y\r\n"],
+  ["YAML between document marks", "---\nA: |\n  x // y\n---\n"],
+  ["YAML that opens with a brace", '{A: "x // y\\n"}'],
+  ["JSON with a BOM, CRLF and tabs", '\uFEFF{\r\n\t"A": "x // y\\n"\r\n}'],
+  ["JSON with comments", '{ // one\n /* two */ "A": "x // y\\n" }'],
+])("%s reads like a clean file", async (_name, text) => {
+  expect(await readTemplate(text)).toEqual({ A: "x // y\n" });
+});
+
+test.each(["__proto__: {a: 1}", '{"__proto__": {"a": 1}}', "<<: {__proto__: {a: 1}}"])(
+  "%s is an ordinary key",
+  async (text) => {
+    expect(Object.entries(await readTemplate(text))).toEqual([["__proto__", { a: 1 }]]);
+  },
+);
+
+const bomb = Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join("\n");
+
+test.each([
+  ["a trailing comma in JSON", '{\n  "A": [1,]\n}', 'line 2, column 11: unexpected "]"'],
+  ["a missing comma in JSON", '{\r\n  "A": 1\r\n  "B": 2\r\n}', "line 3, column 3"],
+  ["a bare word in JSON", '{"A": true, "B": nope}', "line 1, column 19"],
+  ["JSON cut short", '{"A": "b', "line 1, column 9: unexpected end of the file"],
+  ["a tab in YAML", "A:\n\tB: 1", "line 2, column 1: Tabs"],
+  ["two short forms on one value", "A: !Base64 !Sub x", "line 1, column 12"],
+  ["an unquoted dynamic reference", "A: {{resolve:ssm:x}}", "line 1, column 5: a key must be text"],
+  ["an alias inside its own anchor", "A: &a [*a]", "line 1, column 8: the alias *a"],
+  ["a merge of text", "<<: a", "<< takes a map"],
+  ["two documents", "A: 1\n---\nB: 2", "line 2, column 1: a second YAML document"],
+  ["an empty file", "# nothing\n", "The template is empty"],
+  ["a list", "[1]", "This is not a template"],
+  ["UTF-16", Buffer.from("A: 1", "utf16le").toString(), "save it as UTF-8"],
+  ["an oversized file", `A: ${"x".repeat(4_000_000)}`, "limit of 4 MB"],
+  ["an alias bomb", `a0: &a0 x\n${bomb}`, "aliases written out, the template is over the limit of 4 MB"],
+  ["deep YAML", `A: ${"[".repeat(1_000_000)}`, "limit of 100 levels"],
+  ["deep JSON", `{"A": ${"[".repeat(100_000)}${"]".repeat(100_000)}}`, "limit of 100 levels"],
+])("refuses %s", async (_name, text, message) => {
+  const error = await readTemplate(text).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(TemplateError);
+  expect(error.message).toContain(message);
+});
