@@ -6,9 +6,11 @@ import {
   paginateDescribeTransitGatewayAttachments,
   paginateDescribeTransitGateways,
   paginateDescribeVpcEndpoints,
+  type VpcEndpoint,
 } from "@aws-sdk/client-ec2";
 import { present, unique } from "../../model/collections.ts";
 import { type Finder, sightingsBy } from "../adapter.ts";
+import { noneIfMissing } from "../faults.ts";
 import { type Ec2, sighting, where } from "./read.ts";
 
 type NetworkLookup =
@@ -75,11 +77,8 @@ export function networkFinders(ec2: Ec2): Record<NetworkLookup, Finder> {
       );
     },
     async vpcEndpoint(ids) {
-      const endpoints = await where("vpc-endpoint-id", ids, (input) =>
-        ec2.list(paginateDescribeVpcEndpoints, input, (page) => page.VpcEndpoints),
-      );
       return sightingsBy(
-        endpoints,
+        await describeEndpoints(ec2, ids),
         (it) => it.VpcEndpointId,
         (it) => sighting(it.VpcEndpointId, it.Tags, { interfaces: it.NetworkInterfaceIds ?? [] }),
       );
@@ -112,4 +111,13 @@ export function networkFinders(ec2: Ec2): Record<NetworkLookup, Finder> {
       );
     },
   };
+}
+
+/** By id, since emulators lack this call's filter. One vanished id fails the call, and then each is asked for alone. */
+async function describeEndpoints(ec2: Ec2, ids: readonly string[]): Promise<VpcEndpoint[]> {
+  const endpoints = await ec2
+    .list(paginateDescribeVpcEndpoints, { VpcEndpointIds: [...ids] }, (page) => page.VpcEndpoints)
+    .catch(noneIfMissing);
+  if (endpoints || ids.length === 1) return endpoints ?? [];
+  return (await Promise.all(ids.map((id) => describeEndpoints(ec2, [id])))).flat();
 }
