@@ -43,14 +43,13 @@ export function settingsMistakes(written: Written, { installation, parameters, w
   function expressionMistakes(place: Branch, entries: readonly TagEntry[], inLoop = false): Mistake[] {
     const dynamic = dynamicReferenceMistakes(place.expression, place.path);
     if (inLoop) return dynamic;
-    return [...names.references(place), ...(dynamic.length > 0 ? dynamic : valueMistakes(entries, evaluate))];
+    return [...names.references(place), ...(dynamic.length > 0 ? dynamic : valueMistakes(entries))];
   }
 
   function resourceMistakes(resource: WrittenResource): Mistake[] {
     const { block, takenOver, inLoop } = resource;
     const entries = takenOver ? tagEntries(takenOver, evaluate) : [];
     return [
-      ...misspeltBlocks(resource.resource.Metadata, `${resource.path}.Metadata`),
       ...(block.expression === undefined
         ? []
         : [
@@ -85,7 +84,10 @@ export function settingsMistakes(written: Written, { installation, parameters, w
   return [
     ...misspeltBlocks(template.Metadata, "Metadata"),
     ...(block.expression === undefined ? [] : templateMistakes()),
-    ...resources.flatMap(resourceMistakes),
+    ...resources.flatMap(({ resource, path }) => misspeltBlocks(resource.Metadata, `${path}.Metadata`)),
+    ...resources
+      .filter(({ block, named, takenOver }) => block.expression !== undefined || named || takenOver)
+      .flatMap(resourceMistakes),
   ];
 }
 

@@ -26,25 +26,28 @@ export function dynamicReferenceMistakes(expression: unknown, path: string): Mis
   ];
 }
 
-export function valueMistakes(entries: readonly TagEntry[], evaluate: Evaluate): Mistake[] {
-  const valued = entries.map((entry) => ({ ...entry, value: evaluate(entry.value) }));
-  const unusable = valued.flatMap(({ key, value, path }) => [
-    ...(Array.isArray(value) ? [`${path}: its value is a list. Make it one text with Fn::Join.`] : []),
-    ...dynamicReferenceMistakes([key, value], path),
-  ]);
-  const clashes = [...groupBy(valued.filter(isDefinite), ({ key }) => key).values()].flatMap(([first, ...others]) =>
-    others
-      .filter(({ value }) => shown(value) !== shown(first.value))
-      .map(
-        ({ key, value, path }) =>
-          `${path}: gives ${quoted(key)} the value ${shown(value)}, and ${first.path} gives it ${shown(first.value)}. Keep one.`,
-      ),
+export function valueMistakes(entries: readonly TagEntry[]): Mistake[] {
+  const unusable = entries.flatMap(({ evaluated, path }) =>
+    Array.isArray(evaluated)
+      ? [`${path}: its value is a list. Make it one text with Fn::Join.`]
+      : dynamicReferenceMistakes(evaluated, path),
   );
+  const byKey = groupBy(entries.filter(isDefinite), ({ key }) => key);
+  const clashes = [...byKey.values()]
+    .filter((same) => same.length > 1)
+    .flatMap(([first, ...others]) =>
+      others
+        .filter((other) => shown(other) !== shown(first))
+        .map(
+          (other) =>
+            `${other.path}: gives ${quoted(other.key)} the value ${shown(other)}, and ${first.path} gives it ${shown(first)}. Keep one.`,
+        ),
+    );
   return [...unusable, ...clashes];
 }
 
-function shown(value: unknown): string {
-  return JSON.stringify(textOf(value) ?? value ?? "");
+function shown({ evaluated }: TagEntry): string {
+  return JSON.stringify(textOf(evaluated) ?? evaluated ?? "");
 }
 
 export function lostMetadataTags({ type, block }: WrittenResource): Mistake[] {

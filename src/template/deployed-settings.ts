@@ -40,7 +40,7 @@ export function effectiveSettings({ deployed, template, evaluate, settled }: Sou
 
   function tags(name: string, expression: unknown, fallback: unknown): GivenTags {
     const known = fallback === undefined ? undefined : tagEntries(root(fallback), evaluate);
-    return givenTags(name, tagEntries(root(expression), evaluate), known, evaluate);
+    return givenTags(name, tagEntries(root(expression), evaluate), known);
   }
 
   const resourceTags = new Map(tagsLeftOnResources(template, evaluate));
@@ -89,23 +89,18 @@ function tagsLeftOnResources(template: Template, evaluate: Evaluate): [string, G
     if (typeof resource.Condition === "string" && conditionHolds(evaluate, resource.Condition) === false) return [];
     if (blocks.some(({ expression }) => isOpaque(expression))) throw unreadable(`the tags of ${id}`);
     const entries = blocks.flatMap((block) => tagEntries(child(block, "Tags"), evaluate));
-    return [[id, givenTags(`the tags of ${id}`, entries, undefined, evaluate)]];
+    return [[id, givenTags(`the tags of ${id}`, entries)]];
   });
 }
 
-function givenTags(
-  name: string,
-  entries: readonly TagEntry[],
-  fallback: readonly TagEntry[] | undefined,
-  evaluate: Evaluate,
-): GivenTags {
+function givenTags(name: string, entries: readonly TagEntry[], fallback?: readonly TagEntry[]): GivenTags {
   const isNamed = (entry: TagEntry): boolean => entry.exact && !entry.key.includes(MASK);
-  const standIns = fallback?.every(isNamed) ? givenTags(name, fallback, undefined, evaluate) : undefined;
+  const standIns = fallback?.every(isNamed) ? givenTags(name, fallback) : undefined;
   const unnamed = entries.filter((entry) => !isNamed(entry)).map(({ key }) => key);
   if (unnamed.length > 0 && !standIns) throw unreadable(`a key in ${name}`);
 
   const named = [...groupBy(entries.filter(isNamed), ({ key }) => key)].map(([key, same]) => {
-    const values = unique(same.map((entry) => (isDefinite(entry) ? readable(evaluate(entry.value)) : undefined)));
+    const values = unique(same.map((entry) => (isDefinite(entry) ? readable(entry.evaluated) : undefined)));
     if (values.includes(undefined)) return [key, standIns?.get(key)] as const;
     return [key, values.length === 1 ? values[0] : undefined] as const;
   });

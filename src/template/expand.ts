@@ -3,9 +3,9 @@ import { SWITCH_TAG, TAGGER, TRANSFORM } from "../model/names.ts";
 import { settingsMistakes } from "./check-settings.ts";
 import { argumentsOf } from "./intrinsics.ts";
 import { MAX_PROCESSED_BYTES, MAX_RESOURCES, MAX_TAGGER_PROPERTY_BYTES } from "./limits.ts";
-import { withMainRouteTables } from "./main-route-table.ts";
+import { mayUseMainRouteTable, withMainRouteTables } from "./main-route-table.ts";
 import { type Mistake, refuse } from "./mistakes.ts";
-import { dependentsOfTagger } from "./references.ts";
+import { dependentsOfTagger, mayNameTagger } from "./references.ts";
 import { isOurTagger, taggerResource } from "./tagger.ts";
 import { at, isMap, type Resource, resourcesOf, type Template, TemplateError, without } from "./template.ts";
 import { carriedSettings, withoutSettings, writtenSettings } from "./written-settings.ts";
@@ -26,10 +26,15 @@ export function expand(source: Template, { taggerArn, installation, parameters }
       "Resources: is missing or not a map. Name TagPropagator in the Transform section of a whole template, not in Fn::Transform.",
     );
   }
-  const { template, addedIds } = withMainRouteTables(withoutOurTransform(source), taggerArn);
+  const untransformed = withoutOurTransform(source);
+  // Searching the text is much quicker than walking the template, and spares most templates both walks.
+  const json = JSON.stringify(untransformed);
+  const { template, addedIds } = mayUseMainRouteTable(json)
+    ? withMainRouteTables(untransformed, taggerArn)
+    : { template: untransformed, addedIds: [] };
   const written = writtenSettings(template);
   const bare = withoutSettings(written);
-  const dependents = dependentsOfTagger(bare);
+  const dependents = dependentsOfTagger(mayNameTagger(json) ? bare : {});
 
   // A processed template keeps the settings that its Tagger already carries, taken-over tags among them.
   const carried = carriedSettings(written);

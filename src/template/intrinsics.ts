@@ -12,9 +12,9 @@ export interface Call {
 
 export function callOf(value: unknown): Call | undefined {
   if (!isMap(value)) return undefined;
-  const [name, ...others] = Object.keys(value);
-  if (name === undefined || others.length > 0) return undefined;
-  return name === "Ref" || name.startsWith("Fn::") ? { name, argument: value[name] } : undefined;
+  const keys = Object.keys(value);
+  const name = keys.length === 1 ? keys[0] : undefined;
+  return name === "Ref" || name?.startsWith("Fn::") ? { name, argument: value[name] } : undefined;
 }
 
 /** A call, or a map to which `Fn::Transform` or `Fn::ForEach` will add keys. */

@@ -5,6 +5,10 @@ import { entriesOf, isMap, type JsonMap, type Resource, resourcesOf, type Templa
 
 const ATTRIBUTE = "MainRouteTable";
 
+export function mayUseMainRouteTable(json: string): boolean {
+  return json.includes(ATTRIBUTE);
+}
+
 /**
  * Points each `!GetAtt Vpc.MainRouteTable` at a resource that looks it up. That resource depends on the VPC alone, so
  * no tag change ever reaches what refers to it.
@@ -52,7 +56,6 @@ export function withMainRouteTables(
     return Array.isArray(argument) ? [rewritten, ...variables.map(rewrite)] : rewritten;
   }
 
-  if (!JSON.stringify(template).includes(ATTRIBUTE)) return { template, addedIds: [] };
   const rewritten = rewriteMap(template);
   const Resources = Object.fromEntries([...entriesOf(rewritten.Resources), ...lookups]);
   // A template that was processed before may have the lookup already.

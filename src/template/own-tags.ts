@@ -55,8 +55,8 @@ function ownEntries(resource: Resource, place: Kind["ownTags"], evaluate: Evalua
   return [...plain, ...under(top, path, (list) => specified(list, place.specifications))];
 }
 
-function ownTag({ value, propagateAtLaunch }: TagEntry, evaluate: Evaluate): OwnTag {
-  const text = textOf(evaluate(value));
+function ownTag({ value, evaluated, propagateAtLaunch }: TagEntry, evaluate: Evaluate): OwnTag {
+  const text = textOf(evaluated);
   const unreadable = text === undefined || hasDynamicReference(text);
   return {
     value: unreadable ? undefined : text,

@@ -46,17 +46,20 @@ function* tokens(text: string): Generator<CST.Token> {
 
 function converter(text: string): (node: ParsedNode | null) => Measured {
   const anchors = new Map<string, Measured>();
+  let writtenOut = text.length;
 
   function convert(node: ParsedNode | null): Measured {
     if (node === null) return { value: null, size: 1, depth: 0 };
     if (isAlias(node)) {
       const target = anchors.get(node.source);
-      if (target) return target;
-      throw syntaxError(text, node.range[0], `the alias *${node.source} has no complete anchor before it.`);
+      if (!target)
+        throw syntaxError(text, node.range[0], `the alias *${node.source} has no complete anchor before it.`);
+      writtenOut += target.size;
+      if (writtenOut > MAX_FILE_BYTES) throw tooLarge("With its aliases written out, the template");
+      return target;
     }
     const content = contentOf(node);
     const measured = { ...content, value: tagged(node.tag, content.value) };
-    if (measured.size > MAX_FILE_BYTES) throw tooLarge("With its aliases written out, the template");
     if (measured.depth > MAX_DEPTH) throw tooDeep();
     if (node.anchor) anchors.set(node.anchor, measured);
     return measured;
@@ -83,7 +86,6 @@ function converter(text: string): (node: ParsedNode | null) => Measured {
       return { name, key, value, merges: name === "<<" && isScalar(pair.key) && pair.key.type === "PLAIN" };
     });
     const measure = around(pairs.flatMap(({ key, value }) => [key, value]));
-    if (measure.size > MAX_FILE_BYTES) return { value: null, ...measure };
     // Earlier merged maps win over later ones, and the map's own keys over all of them.
     const merged = pairs.filter(({ merges }) => merges).flatMap(({ value }) => [value.value].flat().reverse());
     if (!merged.every(isMap)) throw syntaxError(text, node.range[0], "<< takes a map or a list of maps.");

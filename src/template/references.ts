@@ -19,13 +19,14 @@ export function referencesIn(expression: unknown): string[] {
   return [...dependencies, ...[...placeholders, ...Object.values(expression)].flatMap(referencesIn)];
 }
 
+/** Whether a template's JSON text may name the Tagger, as a value or a placeholder. */
+export function mayNameTagger(json: string): boolean {
+  return new RegExp(`["{]${TAGGER.logicalId}("[^:]|[.}])`).test(json);
+}
+
 /** The resources that wait for the Tagger, directly or not: for certain, and if generated ones are counted in. */
 export function dependentsOfTagger(template: Template): Record<"certain" | "possible", ReadonlySet<string>> {
-  // Few templates name the Tagger, and searching the text is much quicker than walking it.
-  const isNamed = new RegExp(`["{]${TAGGER.logicalId}[".}]`).test(
-    JSON.stringify([template.Resources, template.Globals]),
-  );
-  const entries = isNamed ? entriesOf(template.Resources) : [];
+  const entries = entriesOf(template.Resources);
   const declared = new Set([...entries, ...entriesOf(template.Parameters)].map(([name]) => name));
   const isGenerated = (name: string): boolean =>
     !declared.has(name) && name !== TAGGER.logicalId && !name.startsWith("AWS::");
@@ -63,6 +64,7 @@ export function inputsOf(expression: unknown): unknown[] {
 }
 
 function inputs(expression: unknown): unknown[] {
+  if (typeof expression !== "object") return [];
   if (Array.isArray(expression)) return expression.flatMap(inputs);
   const call = callOf(expression);
   // A loop's variable means nothing outside the loop, and a snippet is not a value.

@@ -1,5 +1,5 @@
 import { conditionHolds, type Evaluate } from "./evaluate.ts";
-import { argumentsOf, callOf, hasDynamicReference, isOpaque, PLACEHOLDER } from "./intrinsics.ts";
+import { argumentsOf, callOf, hasDynamicReference, isOpaque, NO_VALUE, PLACEHOLDER } from "./intrinsics.ts";
 import { at, isMap, textOf } from "./template.ts";
 
 /** One thing that an expression may turn out to be. */
@@ -17,6 +17,7 @@ export interface TagEntry extends Omit<Branch, "expression"> {
   readonly exact: boolean;
   /** As written. */
   readonly value: unknown;
+  readonly evaluated: unknown;
   readonly propagateAtLaunch?: unknown;
 }
 
@@ -61,15 +62,15 @@ export function tagEntries(tags: Branch, evaluate: Evaluate): TagEntry[] {
       if (key.startsWith("Fn::")) return [anyKey(branch)];
       const { expression: value, path } = child(branch, key);
       // In a map, a value of AWS::NoValue takes its key away.
-      const outcomes = branches(root(value), evaluate);
-      if (outcomes.length === 0) return [];
-      return [{ ...keyOf(key), value, path, certain: certain && !mayVanish(evaluate(value)) }];
+      const evaluated = evaluate(value);
+      if (evaluated === undefined) return [];
+      return [{ value, evaluated, path, certain: certain && !mayVanish(evaluated), ...keyOf(key) }];
     });
   });
 }
 
 export function anyKey({ path }: Branch): TagEntry {
-  return { key: "*", exact: false, value: undefined, path, certain: false };
+  return { key: "*", exact: false, value: undefined, evaluated: undefined, path, certain: false };
 }
 
 /** Whether the tag is there for sure, under exactly this key. */
@@ -80,17 +81,20 @@ export function isDefinite({ exact, certain }: TagEntry): boolean {
 function listed(item: Branch, evaluate: Evaluate): TagEntry[] {
   const key = child(item, "Key");
   if (isOpaque(item.expression) || key.expression === undefined) return [anyKey(item)];
+  const value = at(item.expression, "Value");
   return branches(key, evaluate).map(({ expression, certain }) => ({
-    ...keyOf(expression),
-    value: at(item.expression, "Value"),
+    value,
+    evaluated: evaluate(value),
     propagateAtLaunch: at(item.expression, "PropagateAtLaunch"),
     path: item.path,
     certain,
+    ...keyOf(expression),
   }));
 }
 
 function mayVanish(value: unknown): boolean {
-  return at(value, "Ref") === "AWS::NoValue" || argumentsOf(at(value, "Fn::If")).slice(1).some(mayVanish);
+  if (!isMap(value)) return false;
+  return at(value, "Ref") === NO_VALUE.Ref || argumentsOf(at(value, "Fn::If")).slice(1).some(mayVanish);
 }
 
 function keyOf(evaluated: unknown): Pick<TagEntry, "key" | "exact"> {

@@ -37,12 +37,13 @@ export function writtenSettings(template: Template): Written {
     return entriesOf(entries).flatMap(([key, resource]): WrittenResource[] => {
       const path = `${parent}.${key}`;
       if (!isResource(resource)) return Array.isArray(resource) ? within(resource[2], `${path}[2]`, true) : [];
-      const identity = { logicalId: inLoop ? key.replace(/[$&]\{\w*\}/g, "*") : key, type: resource.Type };
-      const named = namesResource(takeOver, identity);
+      const logicalId = inLoop ? key.replace(/[$&]\{\w*\}/g, "*") : key;
+      const type = resource.Type;
+      const named = namesResource(takeOver, { logicalId, type });
       const tags = root(at(resource, "Properties", "Tags"), `${path}.Properties.Tags`);
-      const takenOver = tags.expression !== undefined && (named || lacksTagsProperty(resource.Type)) ? tags : undefined;
+      const takenOver = tags.expression !== undefined && (named || lacksTagsProperty(type)) ? tags : undefined;
       const block = child(root(resource.Metadata, `${path}.Metadata`), SETTINGS_KEY);
-      return [{ ...identity, resource, path, inLoop, block, named, takenOver }];
+      return [{ logicalId, type, resource, path, inLoop, block, named, takenOver }];
     });
   }
 
@@ -67,11 +68,15 @@ export function settingOf(block: unknown, name: SettingName): unknown {
 
 export function carriedSettings({ block, resources }: Written): CarriedSettings {
   const names = ["Tags", "ExcludeTagKeys", "ForceTagKeys", "ExcludeResources", "FailOn"] as const;
-  const carried = inIdOrder(resources).flatMap(carriedResource);
+  const carried = inIdOrder(resources.filter(hasTagsToMove)).flatMap(carriedResource);
   return given({
     ...Object.fromEntries(names.map((name) => [name, settingOf(block.expression, name)])),
     Resources: carried.length > 0 ? carried : undefined,
   });
+}
+
+function hasTagsToMove({ inLoop, block, takenOver }: WrittenResource): boolean {
+  return !inLoop && (block.expression !== undefined || takenOver !== undefined);
 }
 
 function carriedResource({ logicalId, resource, block, takenOver }: WrittenResource): CarriedResource[] {
@@ -93,12 +98,10 @@ export function ifCreated({ Condition }: Resource, expression: unknown): unknown
 
 /** The template as it would be had the author never written our settings or the tags that we take over. */
 export function withoutSettings({ template, resources }: Written): Template & { readonly Resources: JsonMap } {
-  const stripped = resources
-    .filter(({ inLoop }) => !inLoop)
-    .map(({ logicalId, resource, takenOver }) => {
-      const bare = removing(resource, "Metadata", SETTINGS_KEY);
-      return [logicalId, takenOver ? removing(bare, "Properties", "Tags") : bare];
-    });
+  const stripped = resources.filter(hasTagsToMove).map(({ logicalId, resource, takenOver }) => {
+    const bare = removing(resource, "Metadata", SETTINGS_KEY);
+    return [logicalId, takenOver ? removing(bare, "Properties", "Tags") : bare];
+  });
   const Resources = Object.fromEntries([...entriesOf(template.Resources), ...stripped]);
   return { ...removing(template, "Metadata", SETTINGS_KEY), Resources };
 }

@@ -66,6 +66,7 @@ test.each([
   ["UTF-16", Buffer.from("A: 1", "utf16le").toString(), "save it as UTF-8"],
   ["an oversized file", `A: ${"x".repeat(4_000_000)}`, "limit of 4 MB"],
   ["an alias bomb", `a0: &a0 x\n${bomb}`, "aliases written out, the template is over the limit of 4 MB"],
+  ["a merge bomb", `a: &a {k: ${"x".repeat(9000)}}\n${"b: {<<: *a}\n".repeat(500)}`, "aliases written out"],
   ["deep YAML", `A: ${"[".repeat(1_000_000)}`, "limit of 100 levels"],
   ["deep JSON", `{"A": ${"[".repeat(100_000)}${"]".repeat(100_000)}}`, "limit of 100 levels"],
 ])("refuses %s", async (_name, text, message) => {
