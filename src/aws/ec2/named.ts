@@ -6,48 +6,30 @@ import {
   paginateDescribeVpcs,
 } from "@aws-sdk/client-ec2";
 import type { Sightings } from "../../app/ports.ts";
-import { type Finder, sightingsBy } from "../adapter.ts";
-import { byId, type Ec2, literally, sighting, where } from "./read.ts";
+import type { Finder } from "../adapter.ts";
+import { byId, type Ec2, filtered, sighting, where } from "./read.ts";
 
 /** Types whose physical id is not the id that EC2 tags them by. */
 export function namedFinders(ec2: Ec2): Record<"address" | "keyPair" | "placementGroup" | "securityGroup", Finder> {
   return {
-    async address(publicIps) {
-      const addresses = await where(
-        "public-ip",
-        publicIps,
-        async (input) => (await ec2.send(new DescribeAddressesCommand(input))).Addresses,
-      );
-      return sightingsBy(
-        addresses,
-        (it) => it.PublicIp,
-        (it) => sighting(it.AllocationId, it.Tags),
-      );
-    },
-    async keyPair(names) {
-      const pairs = await where(
-        "key-name",
-        names.map(literally),
-        async (input) => (await ec2.send(new DescribeKeyPairsCommand(input))).KeyPairs,
-      );
-      return sightingsBy(
-        pairs,
-        (it) => it.KeyName,
-        (it) => sighting(it.KeyPairId, it.Tags),
-      );
-    },
-    async placementGroup(names) {
-      const groups = await where(
-        "group-name",
-        names.map(literally),
-        async (input) => (await ec2.send(new DescribePlacementGroupsCommand(input))).PlacementGroups,
-      );
-      return sightingsBy(
-        groups,
-        (it) => it.GroupName,
-        (it) => sighting(it.GroupId, it.Tags),
-      );
-    },
+    address: filtered({
+      by: "public-ip",
+      list: async (input) => (await ec2.send(new DescribeAddressesCommand(input))).Addresses,
+      referenceOf: (address) => address.PublicIp,
+      sight: (address) => sighting(address.AllocationId, address.Tags),
+    }),
+    keyPair: filtered({
+      by: "key-name",
+      list: async (input) => (await ec2.send(new DescribeKeyPairsCommand(input))).KeyPairs,
+      referenceOf: (pair) => pair.KeyName,
+      sight: (pair) => sighting(pair.KeyPairId, pair.Tags),
+    }),
+    placementGroup: filtered({
+      by: "group-name",
+      list: async (input) => (await ec2.send(new DescribePlacementGroupsCommand(input))).PlacementGroups,
+      referenceOf: (group) => group.GroupName,
+      sight: (group) => sighting(group.GroupId, group.Tags),
+    }),
     async securityGroup(references) {
       // EC2 allows no group a name that starts with sg-.
       const ids = references.filter((reference) => reference.startsWith("sg-"));
@@ -66,15 +48,11 @@ async function groupsInDefaultVpc(ec2: Ec2, names: readonly string[]): Promise<S
     ec2.list(paginateDescribeVpcs, input, (page) => page.Vpcs),
   );
   if (!vpc?.VpcId) return new Map();
-  const groups = await where(
-    "group-name",
-    names.map(literally),
-    (input) => ec2.list(paginateDescribeSecurityGroups, input, (page) => page.SecurityGroups),
-    { "vpc-id": vpc.VpcId },
-  );
-  return sightingsBy(
-    groups,
-    (it) => it.GroupName,
-    (it) => sighting(it.GroupId, it.Tags),
-  );
+  return filtered({
+    by: "group-name",
+    and: { "vpc-id": vpc.VpcId },
+    list: (input) => ec2.list(paginateDescribeSecurityGroups, input, (page) => page.SecurityGroups),
+    referenceOf: (group) => group.GroupName,
+    sight: (group) => sighting(group.GroupId, group.Tags),
+  })(names);
 }

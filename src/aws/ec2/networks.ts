@@ -8,10 +8,10 @@ import {
   paginateDescribeVpcEndpoints,
   type VpcEndpoint,
 } from "@aws-sdk/client-ec2";
-import { present, unique } from "../../model/collections.ts";
+import { present } from "../../model/collections.ts";
 import { type Finder, sightingsBy } from "../adapter.ts";
 import { noneIfMissing } from "../faults.ts";
-import { type Ec2, sighting, where } from "./read.ts";
+import { type Ec2, filtered, sighting } from "./read.ts";
 
 type NetworkLookup =
   | "mainRouteTable"
@@ -24,92 +24,62 @@ type NetworkLookup =
 
 export function networkFinders(ec2: Ec2): Record<NetworkLookup, Finder> {
   return {
-    async mainRouteTable(vpcIds) {
-      const tables = await where(
-        "vpc-id",
-        vpcIds,
-        (input) => ec2.list(paginateDescribeRouteTables, input, (page) => page.RouteTables),
-        { "association.main": "true" },
-      );
-      return sightingsBy(
-        tables,
-        (it) => it.VpcId,
-        (it) => sighting(it.RouteTableId, it.Tags),
-      );
-    },
-    async defaultNetworkAcl(vpcIds) {
-      const acls = await where(
-        "vpc-id",
-        vpcIds,
-        (input) => ec2.list(paginateDescribeNetworkAcls, input, (page) => page.NetworkAcls),
-        { default: "true" },
-      );
-      return sightingsBy(
-        acls,
-        (it) => it.VpcId,
-        (it) => sighting(it.NetworkAclId, it.Tags),
-      );
-    },
-    async defaultSecurityGroup(vpcIds) {
-      const groups = await where(
-        "vpc-id",
-        vpcIds,
-        (input) => ec2.list(paginateDescribeSecurityGroups, input, (page) => page.SecurityGroups),
-        { "group-name": "default" },
-      );
-      return sightingsBy(
-        groups,
-        (it) => it.VpcId,
-        (it) => sighting(it.GroupId, it.Tags),
-      );
-    },
-    async natGateway(ids) {
-      const gateways = await where("nat-gateway-id", ids, ({ Filters }) =>
-        ec2.list(paginateDescribeNatGateways, { Filter: Filters }, (page) => page.NatGateways),
-      );
-      return sightingsBy(
-        gateways,
-        (it) => it.NatGatewayId,
-        ({ NatGatewayId, Tags, NatGatewayAddresses = [] }) =>
-          sighting(NatGatewayId, Tags, {
-            interfaces: present(NatGatewayAddresses.map((address) => address.NetworkInterfaceId)),
-          }),
-      );
-    },
-    async vpcEndpoint(ids) {
-      return sightingsBy(
+    mainRouteTable: filtered({
+      by: "vpc-id",
+      and: { "association.main": "true" },
+      list: (input) => ec2.list(paginateDescribeRouteTables, input, (page) => page.RouteTables),
+      referenceOf: (table) => table.VpcId,
+      sight: (table) => sighting(table.RouteTableId, table.Tags),
+    }),
+    defaultNetworkAcl: filtered({
+      by: "vpc-id",
+      and: { default: "true" },
+      list: (input) => ec2.list(paginateDescribeNetworkAcls, input, (page) => page.NetworkAcls),
+      referenceOf: (acl) => acl.VpcId,
+      sight: (acl) => sighting(acl.NetworkAclId, acl.Tags),
+    }),
+    defaultSecurityGroup: filtered({
+      by: "vpc-id",
+      and: { "group-name": "default" },
+      list: (input) => ec2.list(paginateDescribeSecurityGroups, input, (page) => page.SecurityGroups),
+      referenceOf: (group) => group.VpcId,
+      sight: (group) => sighting(group.GroupId, group.Tags),
+    }),
+    natGateway: filtered({
+      by: "nat-gateway-id",
+      list: ({ Filters }) => ec2.list(paginateDescribeNatGateways, { Filter: Filters }, (page) => page.NatGateways),
+      referenceOf: (gateway) => gateway.NatGatewayId,
+      sight({ NatGatewayId, Tags, NatGatewayAddresses = [] }) {
+        const interfaces = present(NatGatewayAddresses.map((address) => address.NetworkInterfaceId));
+        return sighting(NatGatewayId, Tags, { interfaces });
+      },
+    }),
+    vpcEndpoint: async (ids) =>
+      sightingsBy(
         await describeEndpoints(ec2, ids),
-        (it) => it.VpcEndpointId,
-        (it) => sighting(it.VpcEndpointId, it.Tags, { interfaces: it.NetworkInterfaceIds ?? [] }),
-      );
-    },
-    async transitGateway(ids) {
-      const gateways = await where("transit-gateway-id", ids, (input) =>
-        ec2.list(paginateDescribeTransitGateways, input, (page) => page.TransitGateways),
-      );
-      return sightingsBy(
-        gateways,
-        (it) => it.TransitGatewayId,
-        ({ TransitGatewayId, Tags, Options }) => {
-          const tables = [Options?.AssociationDefaultRouteTableId, Options?.PropagationDefaultRouteTableId];
-          return sighting(TransitGatewayId, Tags, { defaultRouteTables: unique(present(tables)).filter(Boolean) });
-        },
-      );
-    },
-    async vpnAttachment(vpnIds) {
-      const attachments = await where(
-        "resource-id",
-        vpnIds,
-        (input) => ec2.list(paginateDescribeTransitGatewayAttachments, input, (page) => page.TransitGatewayAttachments),
-        { "resource-type": "vpn" },
-      );
-      const living = attachments.filter(({ State }) => State !== "deleted");
-      return sightingsBy(
-        living,
-        (it) => it.ResourceId,
-        (it) => sighting(it.TransitGatewayAttachmentId, it.Tags),
-      );
-    },
+        (endpoint) => endpoint.VpcEndpointId,
+        ({ VpcEndpointId, Tags, NetworkInterfaceIds: interfaces = [] }) =>
+          sighting(VpcEndpointId, Tags, { interfaces }),
+      ),
+    transitGateway: filtered({
+      by: "transit-gateway-id",
+      list: (input) => ec2.list(paginateDescribeTransitGateways, input, (page) => page.TransitGateways),
+      referenceOf: (gateway) => gateway.TransitGatewayId,
+      sight({ TransitGatewayId, Tags, Options }) {
+        const tables = [Options?.AssociationDefaultRouteTableId, Options?.PropagationDefaultRouteTableId];
+        return sighting(TransitGatewayId, Tags, { defaultRouteTables: present(tables).filter(Boolean) });
+      },
+    }),
+    vpnAttachment: filtered({
+      by: "resource-id",
+      and: { "resource-type": "vpn" },
+      list: (input) =>
+        ec2.list(paginateDescribeTransitGatewayAttachments, input, (page) =>
+          page.TransitGatewayAttachments?.filter(({ State }) => State !== "deleted"),
+        ),
+      referenceOf: (attachment) => attachment.ResourceId,
+      sight: (attachment) => sighting(attachment.TransitGatewayAttachmentId, attachment.Tags),
+    }),
   };
 }
 

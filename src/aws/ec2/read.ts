@@ -2,10 +2,12 @@ import { type EC2Client, type Filter, paginateDescribeTags } from "@aws-sdk/clie
 import type { Sightings } from "../../app/ports.ts";
 import { chunks, groupBy } from "../../model/collections.ts";
 import type { Sighting } from "../../model/thing.ts";
-import { type TagPair, tagsFrom } from "../adapter.ts";
+import { type Finder, sightingsBy, type TagPair, tagsFrom } from "../adapter.ts";
 import type { Api } from "../session.ts";
 
 export type Ec2 = Api<EC2Client>;
+
+type Describe<Item> = (input: { Filters: Filter[] }) => Promise<readonly Item[] | undefined>;
 
 /** In all of one call's filters together. */
 const VALUES_PER_CALL = 200;
@@ -14,7 +16,7 @@ const VALUES_PER_CALL = 200;
 export async function where<Item>(
   name: string,
   values: readonly string[],
-  describe: (input: { Filters: Filter[] }) => Promise<readonly Item[] | undefined>,
+  describe: Describe<Item>,
   others: Readonly<Record<string, string>> = {},
 ): Promise<Item[]> {
   const fixed = Object.entries(others).map(([Name, value]) => ({ Name, Values: [value] }));
@@ -24,9 +26,19 @@ export async function where<Item>(
   return (await Promise.all(pages)).flatMap((items) => items ?? []);
 }
 
-/** A name as a filter value that matches only itself. */
-export function literally(name: string): string {
-  return name.replace(/[\\*?]/g, "\\$&");
+interface Search<Item> {
+  /** The filter that takes the references. */
+  readonly by: string;
+  readonly and?: Readonly<Record<string, string>>;
+  readonly list: Describe<Item>;
+  readonly referenceOf: (item: Item) => string | undefined;
+  readonly sight: (item: Item) => Sighting;
+}
+
+export function filtered<Item>({ by, and, list, referenceOf, sight }: Search<Item>): Finder {
+  // A name may hold the characters that a filter takes for wildcards.
+  const literally = (reference: string): string => reference.replace(/[\\*?]/g, "\\$&");
+  return async (references) => sightingsBy(await where(by, references.map(literally), list, and), referenceOf, sight);
 }
 
 export function sighting(
