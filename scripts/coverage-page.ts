@@ -1,0 +1,108 @@
+import { catalog, type Kind } from "../src/model/catalog.ts";
+import { type ChildName, childKinds } from "../src/model/children.ts";
+import { groupBy } from "../src/model/collections.ts";
+import { CONTROLLER_KEYS } from "../src/plan/hold-back.ts";
+
+const LEFT_ALONE: readonly (readonly [what: string, why: string])[] = [
+  ["Volumes and interfaces attached after launch, such as Kubernetes' own", "They belong to whoever attached them."],
+  ["An instance's interfaces other than the primary one", "Declare them, and they are tagged as declared."],
+  ["An interface, a volume or a launch template that was handed to its parent", "It existed first, and outlives it."],
+  ["A would-be child that a template declares, or once did", "It follows the stack that declares it."],
+  ["Lambda's and RDS's network interfaces", "Functions and databases of other stacks share them."],
+  ["A VPC's DHCP options, unless declared", "VPCs share the default set."],
+  ["Inline IAM policies", "They take no tags."],
+  [
+    "`AWS::EC2::SecurityGroupIngress`, `AWS::EC2::SecurityGroupEgress`",
+    "AWS does not document their physical ids, and older stacks hold a made-up name.",
+  ],
+  ["`AWS::EC2::VPCEndpointServicePermissions`, and associations", "Their physical id can be another resource's."],
+  ["A nested stack's own tags", "Tagging a stack runs an update of it. Its resources are covered."],
+  ["Every other type", "Reported as `not-covered`. CloudFormation still tags most of them."],
+];
+
+/** docs/coverage.md */
+export function coveragePage(): string {
+  const entries = Object.entries(catalog);
+  const special = entries.filter(([, kind]) => kind.children || notesOn(kind));
+  const plain = entries.filter((entry) => !special.includes(entry)).map(([type]) => type);
+  const plainByService = [...groupBy(plain, (type) => type.slice(0, type.lastIndexOf("::")))];
+
+  return `<!-- Generated from src/model/catalog.ts by \`npm run generate\`. -->
+# Coverage
+
+A **declared** resource is in the template. A **child** is something that AWS made together with it or for it, during the deploy or later. A child gets what its parent is meant to have, the parent's own \`Tags\` included.
+
+## Types with children, or with something to know
+
+${table(
+  ["Type", "Children", "Notes"],
+  special.map(([type, kind]) => [`\`${type}\``, childrenOf(kind.children), notesOn(kind)]),
+)}
+
+## Other covered types
+
+${table(
+  ["Service", "Types"],
+  plainByService.map(([service, types]) => [
+    `\`${service}\``,
+    types.map((type) => type.slice(service.length + 2)).join(", "),
+  ]),
+)}
+
+## Left alone
+
+${table(["What", "Why"], LEFT_ALONE)}
+
+## Keys that are held back
+
+A key that is held back is neither written nor removed, and is reported. [\`ForceTagKeys\`](settings.md) releases the last two kinds.
+
+${table(
+  ["Keys", "Where", "Why"],
+  [
+    ["`aws:*`", "everywhere", "They are AWS's."],
+    ["Those outside `TagKeys`, or `RoleTagKeys`", "everywhere, or roles and users", "The installer chose so."],
+    [
+      "Those with a character outside `0-9a-zA-Z_+=,.@:-`",
+      "instances that expose tags in their metadata",
+      "EC2 refuses them there.",
+    ],
+    [
+      CONTROLLER_KEYS.map((key) => `\`${key}\``).join(", "),
+      "children",
+      "Controllers find their subnets and security groups by them.",
+    ],
+    [
+      "Those that an AWS Backup selection goes by",
+      "launch volumes, if it already has the instance",
+      "The volume would be backed up twice.",
+    ],
+  ],
+)}
+
+A group's tags are written with \`PropagateAtLaunch\` off, unless it is already on, and its instances are tagged directly. No launch template gets a new version, and no node is rolled.
+`;
+}
+
+function childrenOf(names: readonly ChildName[] = []): string {
+  return names
+    .map((name) => childKinds[name])
+    .map(({ label, children }) => (children ? `${label} (${childrenOf(children)})` : label))
+    .join(", ");
+}
+
+function notesOn({ locate, ownTags, editingTags, principal, provenByRole }: Kind): string {
+  return [
+    !locate && "Only its children are tagged.",
+    ownTags === "none" && "CloudFormation has no `Tags` for it.",
+    editingTags && `Editing its own tags ${editingTags} it.`,
+    principal && "`RoleTagKeys` applies.",
+    provenByRole && "Only if the stack also declares the cluster's role.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
+  return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
