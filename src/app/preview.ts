@@ -1,0 +1,168 @@
+import { kindOf } from "../model/catalog.ts";
+import { type ChildName, childKinds } from "../model/children.ts";
+import { groupBy, present } from "../model/collections.ts";
+import { type EffectiveSettings, namesResource } from "../model/effective-settings.ts";
+import type { Installation } from "../model/installation.ts";
+import { NESTED_STACK_TYPE, SWITCH_TAG, TAGGER, TRANSFORM } from "../model/names.ts";
+import type { TagReport, ThingReport } from "../model/report.ts";
+import type { Tags } from "../model/tags.ts";
+import type { Thing } from "../model/thing.ts";
+import { type Policy, planThing } from "../plan/plan-thing.ts";
+import { type Wanted, wantedFor } from "../plan/wanted.ts";
+import { effectiveSettings } from "../template/deployed-settings.ts";
+import { conditionHolds, type Evaluate, evaluator } from "../template/evaluate.ts";
+import { expand } from "../template/expand.ts";
+import { argumentsOf } from "../template/intrinsics.ts";
+import { ownTags } from "../template/own-tags.ts";
+import { generatesResources, referencesIn } from "../template/references.ts";
+import { isOurTagger } from "../template/tagger.ts";
+import { at, entriesOf, type Resource, resourcesOf, type Template } from "../template/template.ts";
+import { type WrittenResource, writtenSettings } from "../template/written-settings.ts";
+import { isManaged, isOptedOut, type Lineage } from "./lineage.ts";
+
+/** A deploy that has not happened. */
+export interface Deploy {
+  readonly stackTags: Tags;
+  readonly parameters: ReadonlyMap<string, string>;
+  readonly installation: Installation;
+  readonly taggerArn: string;
+}
+
+export interface Preview {
+  /** None of them exists, so none has an id. Every kind of child that a resource can have is there once. */
+  readonly things: readonly ThingReport[];
+  readonly managed: boolean;
+  readonly warnings: readonly string[];
+  /** What cannot be told from the file. */
+  readonly notes: readonly string[];
+}
+
+/** What would be tagged if a stack were created from this template. Throws the macro's mistakes. */
+export function preview(source: Template, deploy: Deploy): Preview {
+  const written = writtenSettings(source);
+  const hasTransform = argumentsOf(source.Transform).some((item) => (at(item, "Name") ?? item) === TRANSFORM);
+  const hasSettings = [written, ...written.resources].some(({ block }) => block.expression !== undefined);
+  const template = hasTransform || hasSettings ? expand(source, deploy) : source;
+
+  const evaluate = evaluator(template, deploy.parameters);
+  const settings = effectiveSettings({ deployed: undefined, template, evaluate, settled: false });
+  const exists = ({ Condition }: Resource): boolean | undefined =>
+    typeof Condition === "string" ? conditionHolds(evaluate, Condition) : true;
+  const resources = [...resourcesOf(template)].filter(
+    ([, resource]) => !generatesResources(resource) && exists(resource) !== false,
+  );
+
+  const stack = { id: "", name: "", status: "", tags: deploy.stackTags, parameters: deploy.parameters };
+  const hasTagger = hasTransform || isOurTagger(at(source.Resources, TAGGER.logicalId));
+  const lineage: Lineage = [{ stack, tagger: hasTagger ? { metadata: undefined } : undefined }];
+  const managed = isManaged(lineage, deploy.installation);
+  const idsWhere = (test: (resource: Resource) => boolean): string[] =>
+    resources.filter(([, resource]) => test(resource)).map(([id]) => id);
+
+  return {
+    things: resources.flatMap(([id, resource]) => thingsOf(id, resource, { ...deploy, settings, evaluate })),
+    managed,
+    warnings: [
+      ...present([whyNotInForce(lineage, managed, hasSettings && !hasTransform)]),
+      ...hazards(
+        written.resources.filter(({ resource }) => exists(resource) !== false),
+        evaluate,
+      ),
+    ],
+    notes: present([
+      about(
+        idsWhere((resource) => exists(resource) === undefined),
+        "shown as if created. The condition depends on a value that --parameters can give.",
+      ),
+      about(
+        entriesOf(template.Resources).flatMap(([id, entry]) => (generatesResources(entry) ? [id] : [])),
+        "not shown. What a transform or module makes is known only once deployed, and is tagged then.",
+      ),
+      about(
+        idsWhere(({ Type }) => Type === NESTED_STACK_TYPE),
+        "not shown. Plan a nested stack's template by itself.",
+      ),
+    ]),
+  };
+}
+
+interface Surroundings extends Deploy {
+  readonly settings: EffectiveSettings;
+  readonly evaluate: Evaluate;
+}
+
+function thingsOf(logicalId: string, resource: Resource, surroundings: Surroundings): ThingReport[] {
+  const { stackTags, installation, settings, evaluate } = surroundings;
+  const declared = { type: resource.Type, id: "", logicalId, tags: [] };
+  const kind = kindOf(resource.Type);
+  if (!kind) return [{ ...declared, unchecked: { state: "not-covered", reason: "not-covered" } }];
+  if (namesResource(settings.excludeResources, declared)) {
+    return [{ ...declared, unchecked: { state: "excluded", reason: "excluded-resource" } }];
+  }
+
+  const own = ownTags(resource, evaluate);
+  const { itself, children } = wantedFor({ stackTags, settings, logicalId, own, live: undefined });
+  const policy: Policy = { installation, settings, phase: "settled", overwrite: [] };
+  const plan = (thing: Thing, wanted: Wanted, isChild: boolean): TagReport[] =>
+    planThing({ thing, wanted, isChild, wrote: [], given: [] }, policy).map(explained);
+
+  const descendants = (names: readonly ChildName[] = []): ThingReport[] =>
+    names.flatMap((name) => {
+      const { type, locate, label } = childKinds[name];
+      const tags = plan({ type, id: "", via: locate, tags: new Map() }, children, true);
+      return [{ type, id: "", logicalId, child: label, tags }, ...descendants(childKinds[name].children)];
+    });
+  if (!kind.locate) return descendants(kind.children);
+
+  // CloudFormation writes its own tags. They take up room, but are not ours to plan.
+  const born = new Map([...own.known].map(([key, { value = "" }]) => [key, value]));
+  const tags = plan({ type: resource.Type, id: "", via: kind.locate, tags: born }, itself, false);
+  return [{ ...declared, tags: tags.filter(({ key }) => !born.has(key)) }, ...descendants(kind.children)];
+}
+
+function explained(tag: TagReport): TagReport {
+  if (tag.skip?.reason !== "unresolved") return tag;
+  return { ...tag, skip: { ...tag.skip, detail: "the value is known only once deployed" } };
+}
+
+function whyNotInForce(lineage: Lineage, managed: boolean, lacksTransform: boolean): string | undefined {
+  const { key, on, off } = SWITCH_TAG;
+  if (isOptedOut(lineage)) return `The stack tag ${key}=${off} opts the stack out, so none of this would be written.`;
+  if (lacksTransform) return `The template has settings, which need "Transform: ${TRANSFORM}". Add it.`;
+  if (managed) return undefined;
+  return `Nothing opts this stack in yet. Add "Transform: ${TRANSFORM}", or set the stack tag ${key}=${on}.`;
+}
+
+/** Where CloudFormation does more than tag when it sees a resource's own tags change. */
+function hazards(resources: readonly WrittenResource[], evaluate: Evaluate): string[] {
+  const associated = new Set(
+    resources
+      .filter(({ type }) => type === "AWS::EC2::SubnetNetworkAclAssociation")
+      .flatMap(({ resource }) => referencesIn(at(resource, "Properties", "NetworkAclId"))),
+  );
+  const found = resources.flatMap(({ logicalId, type, resource, named, takenOver }) => {
+    const isAssociatedAcl = type === "AWS::EC2::NetworkAcl" && associated.has(logicalId);
+    const harm = HARMS[kindOf(type)?.editingTags ?? (isAssociatedAcl ? "reassociates" : "none")];
+    const { known, uncertain } = ownTags(resource, evaluate);
+    if (!harm || known.size + uncertain.length === 0) return [];
+    const advice =
+      named && takenOver
+        ? `if it is already deployed with these Tags, adding it to TakeOverTagsOf is an edit of them, which ${harm}. So is taking it off later.`
+        : `an edit of its own Tags ${harm}. Put new tags under its Metadata.TagPropagator.Tags.`;
+    return takenOver && !named ? [] : [{ logicalId, advice }];
+  });
+  return [...groupBy(found, ({ advice }) => advice)].map(
+    ([advice, alike]) => `${alike.map(({ logicalId }) => logicalId).join(", ")}: ${advice}`,
+  );
+}
+
+const HARMS = {
+  replaces: "replaces it",
+  disconnects: "can disconnect it",
+  reassociates: "can replace its subnet associations",
+  none: undefined,
+} as const;
+
+function about(ids: readonly string[], remark: string): string | undefined {
+  return ids.length > 0 ? `${ids.join(", ")}: ${remark}` : undefined;
+}

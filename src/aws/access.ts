@@ -1,0 +1,34 @@
+import { GetCallerIdentityCommand, STSClient } from "@aws-sdk/client-sts";
+import { fromIni, fromNodeProviderChain, fromTemporaryCredentials } from "@aws-sdk/credential-providers";
+import type { Access, Session } from "./session.ts";
+
+type Credentials = NonNullable<Access["credentials"]>;
+
+/** The region that the environment or the profile names, if either does. */
+export function defaultRegion(profile: string | undefined): Promise<string | undefined> {
+  return new STSClient({ profile }).config.region().catch(() => undefined);
+}
+
+/** The user's own credentials. Rejects at once if there are none. */
+export async function ownCredentials(profile: string | undefined, region: string): Promise<Credentials> {
+  const init = { profile, clientConfig: { region } };
+  // The default chain would go on from a misspelt profile to the machine's role, which may be in another account.
+  const credentials = profile === undefined ? fromNodeProviderChain(init) : fromIni(init);
+  await credentials();
+  return credentials;
+}
+
+export function roleCredentials(roleArn: string, own: Credentials, { profile, region }: Access): Credentials {
+  const assume = fromTemporaryCredentials({
+    masterCredentials: own,
+    params: { RoleArn: roleArn, RoleSessionName: "tag-propagator" },
+    clientConfig: { profile, region },
+  });
+  return () => assume();
+}
+
+/** Needs no permission, so a failure here is the credentials' or the region's. */
+export async function accountOf(session: Session): Promise<string> {
+  const { Account = "" } = await session.api(STSClient, 1).send(new GetCallerIdentityCommand({}));
+  return Account;
+}

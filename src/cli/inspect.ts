@@ -1,0 +1,138 @@
+import pMap from "p-map";
+import { deadlineWithin } from "../app/context.ts";
+import { isManaged, isOptedOut, readLineage } from "../app/lineage.ts";
+import { reconcile } from "../app/reconcile.ts";
+import type { Request, Run } from "../app/run.ts";
+import { groupBy, unique } from "../model/collections.ts";
+import { SWITCH_TAG } from "../model/names.ts";
+import { skipFor } from "../model/report.ts";
+import type { Options } from "./options.ts";
+import { openPlaces, PLACES_AT_ONCE, type Place } from "./places.ts";
+import { explain, placeOf, type Result } from "./result.ts";
+import { withProgress } from "./terminal.ts";
+import { figure } from "./text.ts";
+
+export const STACKS_AT_ONCE = 4;
+/** Also how long a stack's lease outlives a process that is killed. */
+export const STACK_DEADLINE_MS = 5 * 60_000;
+
+export type LiveCommand = Exclude<Result["command"], "plan-template">;
+
+export interface Visit {
+  readonly place: Place;
+  readonly request: Request;
+  readonly run: Run;
+}
+
+export interface Inspection extends Pick<Result, "errors" | "notes"> {
+  readonly visits: readonly Visit[];
+}
+
+interface Progress {
+  found: number;
+  read: number;
+}
+
+/** A dry run of the named stacks, or of all if none is named, in every place. It writes nothing. */
+export function inspect(command: LiveCommand, names: readonly string[], options: Options): Promise<Inspection> {
+  const progress: Progress = { found: 0, read: 0 };
+  const status = (): string =>
+    progress.found === 0 ? "Looking for stacks" : `Read ${figure(progress.read)} of ${figure(progress.found)} stacks`;
+  const goal = { caller: "person", untag: command === "untag", overwrite: options.overwrite } as const;
+
+  return withProgress(status, async () => {
+    const { places, errors } = await openPlaces(options, command !== "plan");
+    const visitAll = async (place: Place): Promise<Visit[]> => {
+      try {
+        const stacks = options.all ? await listed(place, command === "apply") : names;
+        return await walk(place, stacks, goal, progress);
+      } catch (error) {
+        errors.push(`${placeOf(place)}: cannot list the stacks (${explain(skipFor(error))}).`);
+        return [];
+      }
+    };
+    const visits = (await pMap(places, visitAll, { concurrency: PLACES_AT_ONCE })).flat();
+    const sorted = sortOut(visits, names, command);
+    return { ...sorted, errors: [...errors, ...sorted.errors], notes: [...notesOf(places), ...sorted.notes] };
+  });
+}
+
+async function listed({ context }: Place, managedOnly: boolean): Promise<string[]> {
+  const stacks = (): ReturnType<typeof context.connect>["stacks"] =>
+    context.connect(AbortSignal.timeout(STACK_DEADLINE_MS)).stacks;
+  const ids = (await stacks().list()).map(({ id }) => id);
+  if (!managedOnly) return ids;
+  // A stack that cannot be read may be managed. It stays, and its run reports why.
+  const mayBeManaged = (id: string): Promise<boolean> =>
+    readLineage(id, stacks()).then(
+      (lineage) => isManaged(lineage, context.installation),
+      () => true,
+    );
+  const kept = await pMap(ids, mayBeManaged, { concurrency: STACKS_AT_ONCE });
+  return ids.filter((_id, index) => kept[index]);
+}
+
+/** These stacks and those nested in them, each once. */
+async function walk(
+  place: Place,
+  stacks: readonly string[],
+  goal: Omit<Request, "stack">,
+  progress: Progress,
+): Promise<Visit[]> {
+  const visit = async (stack: string): Promise<Visit> => {
+    const request = { ...goal, stack };
+    const run = await reconcile({ ...request, dryRun: true }, place.context, deadlineWithin(STACK_DEADLINE_MS));
+    progress.read++;
+    return { place, request, run };
+  };
+  const visits = new Map<string, Visit>();
+  let generation = unique(stacks);
+  while (generation.length > 0) {
+    progress.found += generation.length;
+    const made = await pMap(generation, visit, { concurrency: STACKS_AT_ONCE });
+    for (const one of made) visits.set(one.run.report.stackId, one);
+    generation = made.flatMap(({ run }) => run.report.nestedStackIds).filter((id) => !visits.has(id));
+  }
+  // A nested stack's name starts with its parent's.
+  return [...visits.values()].sort((a, b) => (a.run.report.stackName < b.run.report.stackName ? -1 : 1));
+}
+
+/** Takes out the names that lead nowhere and, for `apply`, the stacks that have opted out. */
+function sortOut(visits: readonly Visit[], names: readonly string[], command: LiveCommand): Inspection {
+  const isNamed = ({ request }: Visit): boolean => names.includes(request.stack);
+  const {
+    unknown = [],
+    optedOut = [],
+    kept = [],
+  } = Object.fromEntries(
+    groupBy(visits, (visit) => {
+      const { report, lineage } = visit.run;
+      if (isNamed(visit) && report.fault?.reason === "no-stack") return "unknown";
+      return command === "apply" && lineage && isOptedOut(lineage) ? "optedOut" : "kept";
+    }),
+  );
+  const [errors, notes]: [string[], string[]] = [[], []];
+
+  for (const [name, misses] of groupBy(unknown, ({ request }) => request.stack)) {
+    const message = `There is no stack ${name} in ${misses.map(({ place }) => placeOf(place)).join(", ")}.`;
+    const isElsewhere = [...kept, ...optedOut].some(({ run }) =>
+      [run.report.stackName, run.report.stackId].includes(name),
+    );
+    if (isElsewhere) notes.push(message);
+    else errors.push(`${message} Check the name, --region and --profile.`);
+  }
+  for (const visit of optedOut) {
+    const message = `${visit.run.report.stackName} is left alone: the stack tag ${SWITCH_TAG.key}=${SWITCH_TAG.off} opts it out.`;
+    if (isNamed(visit)) errors.push(`${message} Remove that tag first.`);
+    else notes.push(message);
+  }
+  return { visits: kept, errors, notes };
+}
+
+/** A note that holds in several places is said once. */
+function notesOf(places: readonly Place[]): string[] {
+  const all = places.flatMap((place) => place.notes.map((note) => ({ place, note })));
+  return [...groupBy(all, ({ note }) => note)].map(
+    ([note, alike]) => `${alike.map(({ place }) => placeOf(place)).join(", ")}: ${note}`,
+  );
+}

@@ -1,0 +1,37 @@
+import type { Options } from "./options.ts";
+import { renderCsv } from "./render/csv.ts";
+import { renderJson } from "./render/json.ts";
+import { renderTable } from "./render/table.ts";
+import { explain, findingsIn, isFailure, placeOf, type Result, verdictOn } from "./result.ts";
+import { paintFor, say } from "./terminal.ts";
+import { counted, visible } from "./text.ts";
+
+type Render = (result: Result) => string | Promise<string>;
+
+const RENDERERS: Readonly<Record<Options["format"], Render>> = {
+  table: (result) => renderTable(result, paintFor(process.stdout)),
+  json: renderJson,
+  csv: renderCsv,
+  html: async (result) => (await import("./render/html.ts")).renderHtml(result, new Date()),
+};
+
+/** Prints the report and its errors, and sets the exit code. */
+export async function publish(result: Result, options: Options, render = RENDERERS[options.format]): Promise<void> {
+  process.stdout.write(await render(result));
+  if (options.format === "csv") {
+    for (const note of result.notes) say("note", visible(note));
+    for (const warning of result.warnings) say("warning", visible(warning));
+  }
+  sayErrors(result);
+  process.exitCode = { clean: 0, error: 1, gaps: options.exitCode ? 2 : 0 }[verdictOn(result)];
+}
+
+export function sayErrors({ errors, stacks }: Result): void {
+  const ofStacks = stacks.flatMap((stack) => {
+    const failures = findingsIn([stack]).filter(isFailure);
+    const cause = stack.fault ?? failures[0]?.skip;
+    const extent = stack.fault ? "" : `${counted(failures.length, "failure")}, first `;
+    return cause ? [`${stack.stackName} in ${placeOf(stack)}: ${extent}${explain(cause)}`] : [];
+  });
+  for (const error of [...errors, ...ofStacks]) say("error", visible(error));
+}

@@ -1,0 +1,79 @@
+import { groupBy } from "../../model/collections.ts";
+import { isAcceptable, isWrite, type State, type TagReport, type ThingReport } from "../../model/report.ts";
+import { explain, type Finding } from "../result.ts";
+import { counted } from "../text.ts";
+
+/** One line of a diff, for a person to read. It holds users' text as it is. */
+export interface Line {
+  readonly mark: Mark;
+  /** `key = "old" -> "new"`, or nothing for a thing that was not checked. */
+  readonly tag: string;
+  readonly remark: string;
+}
+
+/** In the order in which they matter to a reader. */
+const MARKS = ["?", "-", "~", "!", "+", "#"] as const;
+export type Mark = (typeof MARKS)[number];
+
+/** Lines that hold for every one of these things. */
+export interface Block<Thing> {
+  readonly things: readonly Thing[];
+  readonly lines: readonly Line[];
+}
+
+/** Says each line once, with all the things that it holds for. What is right or not covered is left out. */
+export function blocksOf<Thing extends ThingReport>(things: readonly Thing[]): Block<Thing>[] {
+  const entries = things.flatMap((thing, index) => linesOf(thing).map((line) => ({ thing, index, line })));
+  const byLine = groupBy(entries, ({ line }) => JSON.stringify(line)).values();
+  const byThings = groupBy(byLine, (alike) => alike.map(({ index }) => index).join()).values();
+  const urgency = ({ lines }: Block<Thing>): number => Math.min(...lines.map(({ mark }) => MARKS.indexOf(mark)));
+  return [...byThings]
+    .map((same) => ({ things: same[0].map(({ thing }) => thing), lines: same.map(([{ line }]) => line) }))
+    .sort((a, b) => urgency(a) - urgency(b) || b.things.length - a.things.length);
+}
+
+function linesOf({ unchecked, tags }: ThingReport): Line[] {
+  if (unchecked?.reason === "not-covered") return [];
+  if (unchecked) return [skipped("", { state: unchecked.state, skip: unchecked })];
+  return tags.flatMap((tag) => {
+    if (!isWrite(tag)) return tag.skip ? [skipped(described(tag), tag)] : [];
+    const mark = ({ add: "+", change: "~", remove: "-" } as const)[tag.change];
+    return [{ mark, tag: described(tag), remark: tag.state === "conflict" ? "overwrites someone else's value" : "" }];
+  });
+}
+
+function skipped(tag: string, { state, skip }: Finding): Line {
+  const mark = isAcceptable(state) ? "#" : state === "denied" || state === "unknown" ? "?" : "!";
+  return { mark, tag, remark: skip ? `${labelOf(state)}: ${explain(skip)}` : labelOf(state) };
+}
+
+function described(tag: TagReport): string {
+  const { key, liveKey, live, wanted } = tag;
+  const name = liveKey === undefined ? keyText(key) : `${keyText(liveKey)} -> ${keyText(key)}`;
+  const [from, to] = [live, wanted].map((value) => JSON.stringify(value));
+  if (from === undefined || to === undefined || from === to) return (to ?? from) ? `${name} = ${to ?? from}` : name;
+  return isWrite(tag) ? `${name} = ${from} -> ${to}` : `${name} = ${from}, not ${to}`;
+}
+
+/** Quoted where it could be taken for something else. */
+function keyText(key: string): string {
+  return /^[^\s"=\\]+$/.test(key) ? key : JSON.stringify(key);
+}
+
+export function labelOf(state: State): string {
+  return state.replace("-", " ");
+}
+
+export function nameOf({ logicalId, child }: ThingReport): string {
+  return child ? `${logicalId} > ${child}` : logicalId;
+}
+
+/** "AWS::EC2::Route (2), AWS::S3::Bucket", the commonest first. */
+export function notCoveredIn(things: readonly ThingReport[], mostTypes = Number.POSITIVE_INFINITY): string | undefined {
+  const uncovered = things.filter(({ unchecked }) => unchecked?.reason === "not-covered");
+  const types = [...groupBy(uncovered, ({ type }) => type)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([type, { length }]) => (length > 1 ? `${type} (${length})` : type));
+  const rest = types.length > mostTypes ? ` and ${counted(types.length - mostTypes, "more type")}` : "";
+  return types.length > 0 ? `${types.slice(0, mostTypes).join(", ")}${rest}` : undefined;
+}

@@ -1,0 +1,177 @@
+import { createHash } from "node:crypto";
+import { groupBy, unique } from "../../model/collections.ts";
+import type { ThingReport } from "../../model/report.ts";
+import { type Coverage, coverageOf, hasCoverage } from "../coverage.ts";
+import { caveatOf, explain, placeOf, type Result, type StackResult } from "../result.ts";
+import { counted, figure } from "../text.ts";
+import { type Block, blocksOf, type Mark, nameOf, notCoveredIn } from "./diff.ts";
+import { STYLE } from "./html-style.ts";
+import { html, Markup } from "./markup.ts";
+import { blindSpotsOf, changesIn, factsOf, outsideOf, statesIn } from "./totals.ts";
+
+const TITLES: Readonly<Record<Result["command"], string>> = {
+  plan: "Tag coverage",
+  apply: "Tag coverage",
+  "plan-template": "Tags that a template would get",
+  untag: "Tags taken back",
+};
+const CLASSES: Readonly<Record<Mark, string>> = {
+  "+": "add",
+  "~": "change",
+  "-": "remove",
+  "!": "skip",
+  "?": "unread",
+  "#": "held",
+};
+const SEGMENTS = [
+  ["tagged", "fully tagged"],
+  ["withGaps", "with gaps"],
+  ["notChecked", "not checked"],
+] as const;
+/** A longer list of things starts folded. */
+const MOST_THINGS = 8;
+
+/** In a type's details, a thing also says which stack it is in. */
+type Located = ThingReport & { readonly stack?: string };
+
+/** A bar, with its details under it. */
+interface Row {
+  readonly name: string;
+  readonly about: string;
+  readonly things: readonly Located[];
+  readonly coverage?: Coverage;
+  readonly caveat?: ReturnType<typeof caveatOf>;
+}
+
+/** One page that runs nothing and loads nothing. */
+export function renderHtml(result: Result, now: Date): string {
+  const { stacks, errors, warnings, notes } = result;
+  const measure = (things: readonly ThingReport[]): Coverage | undefined =>
+    hasCoverage(result) ? coverageOf(things) : undefined;
+  const places = unique(stacks.map(placeOf)).filter(Boolean);
+  const things = stacks.flatMap((stack) => stack.things.map((thing) => ({ ...thing, stack: whereIs(stack, places) })));
+  const coverage = measure(things);
+
+  const stackRows = stacks.map((stack) => ({
+    name: stack.stackName,
+    about: [placeOf(stack), factsOf(stack)].filter(Boolean).join(" · "),
+    things: stack.things,
+    coverage: measure(stack.things),
+    caveat: caveatOf(stack),
+  }));
+  const covered = things.filter(({ unchecked }) => unchecked?.reason !== "not-covered");
+  const typeRows = [...groupBy(covered, ({ type }) => type)].map(([name, alike]) => ({
+    name,
+    about: `${counted(alike.length, "thing")} in ${counted(unique(alike.map(({ stack }) => stack)).length, "stack")}`,
+    things: alike,
+    coverage: measure(alike),
+  }));
+  const uncovered = notCoveredIn(things);
+  const blindSpots = blindSpotsOf(result);
+  const scope = [
+    counted(stacks.length, "stack"),
+    places.join(", "),
+    `${now.toISOString().slice(0, 16).replace("T", " ")} UTC`,
+  ];
+  const policy = `default-src 'none'; style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'; base-uri 'none'; form-action 'none'`;
+
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${new Markup(policy)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${TITLES[result.command]}</title>
+<style>${new Markup(STYLE)}</style>
+</head>
+<body>
+<header><h1>${TITLES[result.command]}</h1><p class="muted">${scope.filter(Boolean).join(" · ")}</p></header>
+<main>
+<section class="card overview">${coverage && overview(coverage)}<dl>
+${fact(result.applied ? "Done" : "Plan", changesIn(result))}
+${coverage && [fact("Tags", statesIn(stacks)), fact("Not counted", outsideOf(coverage))]}
+</dl></section>
+${blindSpots && html`<div class="notice error"><strong>Incomplete: ${blindSpots}.</strong> What could not be read is in no figure here.${errors.map((error) => html`<p>${error}</p>`)}</div>`}
+${warnings.map((warning) => html`<p class="notice warning">${warning}</p>`)}
+${section("By stack", stackRows)}
+${coverage && section("By type", typeRows)}
+${coverage && uncovered && html`<section><h2>Not covered</h2><p class="muted">TagPropagator neither reads nor tags these. CloudFormation may tag them itself.</p><p class="card types">${uncovered}</p></section>`}
+</main>
+<footer class="muted">${notes.map((note) => html`<p>${note}</p>`)}
+${coverage && html`<p>A thing is fully tagged when every tag on it is right, excluded or held back. What could not be checked counts against the figure.</p>`}</footer>
+</body>
+</html>
+`.source;
+}
+
+function whereIs(stack: StackResult, places: readonly string[]): string {
+  return places.length > 1 ? `${stack.stackName} (${placeOf(stack)})` : stack.stackName;
+}
+
+function fact(label: string, text: string): Markup {
+  return text ? html`<dt>${label}</dt><dd>${text}</dd>` : html``;
+}
+
+function overview(coverage: Coverage): Markup {
+  const { tagged, total } = coverage;
+  const legend = SEGMENTS.map(
+    ([name, label]) => html`<li class="${name}"><b>${figure(coverage[name])}</b> ${label}</li>`,
+  );
+  return html`<p class="headline"><b>${percentOf(coverage)}</b> ${figure(tagged)} of ${counted(total, "thing")} fully tagged</p>
+${bar(coverage)}<ul class="legend">${legend}</ul>`;
+}
+
+function percentOf({ percent }: Coverage): string {
+  return percent === null ? "–" : `${percent}%`;
+}
+
+/** SVG, because the page's policy allows no inline style to give a width. */
+function bar(coverage: Coverage): Markup {
+  let start = 0;
+  const parts = SEGMENTS.filter(([name]) => coverage[name] > 0).map(([name]) => {
+    start += coverage[name];
+    return html`<rect class="${name}" x="${start - coverage[name]}" width="${coverage[name]}" height="1"/>`;
+  });
+  const label = SEGMENTS.map(([name, text]) => `${coverage[name]} ${text}`).join(", ");
+  return html`<svg class="bar" role="img" aria-label="${label}" viewBox="0 0 ${coverage.total || 1} 1" preserveAspectRatio="none">${parts}</svg>`;
+}
+
+function section(title: string, rows: readonly Row[]): Markup {
+  const share = ({ caveat, coverage }: Row): number => {
+    if (caveat?.label === "Not checked") return -1;
+    return coverage?.total ? coverage.tagged / coverage.total : 2;
+  };
+  const size = ({ coverage }: Row): number => coverage?.total ?? 0;
+  const worstFirst = rows.toSorted((a, b) => share(a) - share(b) || size(b) - size(a));
+  const details = worstFirst.map((row) => detailsOf(row, rows.length === 1));
+  return rows.length > 0 ? html`<section><h2>${title}</h2><div class="card rows">${details}</div></section>` : html``;
+}
+
+function detailsOf({ name, about, things, coverage, caveat }: Row, open: boolean): Markup {
+  const blocks = blocksOf(things);
+  const uncovered = notCoveredIn(things);
+  const score = coverage?.total
+    ? html`<b>${percentOf(coverage)}</b> <span class="muted">${figure(coverage.tagged)} of ${figure(coverage.total)}</span>`
+    : html`<span class="muted">${caveat ? "unknown" : "no tag due"}</span>`;
+  const calm = coverage?.total ? "Every tag is right." : "Nothing to show.";
+  return html`<details class="row"${open && html` open`}><summary>
+<span class="name"><b>${name}</b>${caveat && html` <span class="badge">${caveat.label}</span>`}<small class="muted">${about}</small></span>
+${coverage && html`${bar(coverage)}<span class="score">${score}</span>`}</summary>
+<div class="details">${caveat && html`<p class="notice error">${caveat.label}: ${explain(caveat)}</p>`}
+${blocks.length > 0 ? blocks.map(blockOf) : !caveat && html`<p class="muted">${calm}</p>`}
+${uncovered && html`<p class="muted">Not covered: ${uncovered}</p>`}</div></details>
+`;
+}
+
+function blockOf({ things, lines }: Block<Located>): Markup {
+  const tags = lines.map(
+    ({ mark, tag, remark }) =>
+      html`<li class="${CLASSES[mark]}"><b>${mark}</b><span><code>${tag}</code>${remark && html`<small>${remark}</small>`}</span></li>`,
+  );
+  const list = (some: readonly Located[]): Markup =>
+    html`<ul>${some.map((thing) => html`<li>${nameOf(thing)} <small class="muted">${thing.stack ?? thing.type} <code>${thing.id}</code></small></li>`)}</ul>`;
+  const rest = things.slice(MOST_THINGS);
+  return html`<div class="block"><ul class="tags">${tags}</ul><div class="things">${list(things.slice(0, MOST_THINGS))}
+${rest.length > 0 && html`<details><summary>${figure(rest.length)} more</summary>${list(rest)}</details>`}</div></div>
+`;
+}

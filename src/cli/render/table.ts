@@ -1,0 +1,119 @@
+import { groupBy, unique } from "../../model/collections.ts";
+import { reasons, type ThingReport } from "../../model/report.ts";
+import { coverageOf, hasCoverage } from "../coverage.ts";
+import { caveatOf, explain, placeOf, type Result, type StackResult } from "../result.ts";
+import type { Paint, Style } from "../terminal.ts";
+import { counted, figure, visible } from "../text.ts";
+import { type Block, blocksOf, type Mark, nameOf, notCoveredIn } from "./diff.ts";
+import { blindSpotsOf, changesIn, coverageText, factsOf, outsideOf, statesIn } from "./totals.ts";
+
+/** Past these, the table counts instead of listing. */
+const MOST = { things: 12, blocks: 15, types: 5 };
+
+const STYLES: Readonly<Record<Mark, Style>> = {
+  "+": "green",
+  "~": "yellow",
+  "-": "red",
+  "!": "magenta",
+  "?": "red",
+  "#": "dim",
+};
+
+export function renderTable(result: Result, paint: Paint): string {
+  if (result.stacks.length === 0 && result.errors.length > 0) return "";
+  return paragraphs([
+    ...result.stacks.flatMap((stack) => stackParagraphs(stack, result, paint)),
+    [
+      ...result.notes.map((note) => `${paint("bold", "Note:")} ${visible(note)}`),
+      ...result.warnings.map((warning) => `${paint("yellow", "Warning:")} ${visible(warning)}`),
+    ],
+    totals(result, paint),
+  ]);
+}
+
+/** What follows a plan that is already on the screen: only what did not go as planned, and the totals. */
+export function renderOutcome(result: Result, paint: Paint): string {
+  const setbacks = result.stacks.flatMap((stack) => {
+    const things = stack.things
+      .map((thing) => ({ ...thing, tags: thing.tags.filter(({ change, skip }) => change && skip) }))
+      .filter(({ tags }) => tags.length > 0);
+    return things.length > 0 || stack.fault ? stackParagraphs({ ...stack, things }, result, paint) : [];
+  });
+  return `\n${paragraphs([...setbacks, totals(result, paint)])}`;
+}
+
+function paragraphs(all: readonly (readonly string[])[]): string {
+  return all
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join("\n")}\n`)
+    .join("\n");
+}
+
+function stackParagraphs(stack: StackResult, result: Result, paint: Paint): string[][] {
+  const about = [placeOf(stack), factsOf(stack)].filter(Boolean).join("  ");
+  const heading = [paint("bold", visible(stack.stackName)), paint("dim", visible(about))].filter(Boolean).join("  ");
+  const caveat = caveatOf(stack);
+  // A fault's detail is on standard error.
+  const why = caveat && (stack.fault ? reasons[caveat.reason] : explain(caveat));
+  const opening = [heading, ...(caveat ? [`  ${paint("red", visible(`${caveat.label}: ${why}`))}`] : [])];
+
+  const blocks = blocksOf(stack.things);
+  // Nobody is asked to confirm a change that was left out.
+  const shown = result.command === "apply" || result.command === "untag" ? blocks : blocks.slice(0, MOST.blocks);
+  const hidden = blocks.slice(shown.length).flatMap(({ lines }) => lines).length;
+  const uncovered = notCoveredIn(stack.things, MOST.types);
+  const closing = [
+    ...(hidden > 0 ? [`  ... and ${counted(hidden, "more line")}. --format json, csv or html has them all.`] : []),
+    ...(uncovered ? [`  ${paint("dim", visible(`Not covered: ${uncovered}`))}`] : []),
+  ];
+  if (blocks.length > 0) return [opening, ...shown.map((block) => blockLines(block, paint)), closing];
+  return [[...opening, ...(caveat ? [] : [`  ${calmOf(stack, result)}`]), ...closing]];
+}
+
+function calmOf({ things }: StackResult, { command }: Result): string {
+  if (command === "untag") return "Nothing here has a tag that TagPropagator wrote.";
+  const { tagged } = coverageOf(things);
+  return tagged > 0 ? `${counted(tagged, "thing")} fully tagged.` : "No tag is due on anything here.";
+}
+
+function blockLines({ things, lines }: Block<ThingReport>, paint: Paint): string[] {
+  const rows = thingRows(things).map((cells) => cells.map(visible));
+  const [names, types] = [0, 1].map((column) => Math.max(...rows.map((cells) => cells[column]?.length ?? 0)));
+  return [
+    ...rows.map(
+      ([name = "", type = "", ids]) =>
+        `  ${name.padEnd(names ?? 0)}  ${paint("dim", `${type.padEnd(types ?? 0)}  ${ids}`.trimEnd())}`,
+    ),
+    ...lines.map(({ mark, tag, remark }) => {
+      const text = [tag, remark && (tag ? `(${remark})` : remark)].filter(Boolean).join("  ");
+      return `    ${paint(STYLES[mark], `${mark} ${visible(text)}`)}`;
+    }),
+  ];
+}
+
+/** Name, type and id. In a long list, one row stands for all things of a kind. */
+function thingRows(things: readonly ThingReport[]): string[][] {
+  const kindOf = (thing: ThingReport): unknown => (things.length > MOST.things ? thing.type + thing.child : thing);
+  return [...groupBy(things, kindOf).values()].map((alike) => {
+    const [first] = alike;
+    if (alike.length === 1) return [nameOf(first), first.type, first.id];
+    const owners = unique(alike.map(({ logicalId }) => logicalId)).length;
+    const logicalId = owners > 1 ? `${first.logicalId} and ${figure(owners - 1)} more` : first.logicalId;
+    return [nameOf({ ...first, logicalId }), first.type, `(${figure(alike.length)})`];
+  });
+}
+
+function totals(result: Result, paint: Paint): string[] {
+  const { stacks, applied } = result;
+  if (stacks.length === 0) return [result.command === "apply" ? "No stack is managed." : "There are no stacks."];
+  const coverage = hasCoverage(result) ? coverageOf(stacks.flatMap(({ things }) => things)) : undefined;
+  const rows = [
+    [applied ? "Done" : "Plan", changesIn(result)],
+    ["Tags", coverage && statesIn(stacks)],
+    ["Coverage", coverage && coverageText(coverage)],
+    ["Not counted", coverage && outsideOf(coverage)],
+    ["Incomplete", blindSpotsOf(result)],
+  ].filter((row): row is [string, string] => Boolean(row[1]));
+  const width = Math.max(...rows.map(([label]) => label.length)) + 1;
+  return rows.map(([label, text]) => `${paint("bold", `${label}:`.padEnd(width))} ${text}`);
+}

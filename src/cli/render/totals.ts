@@ -1,0 +1,63 @@
+import { groupBy, present } from "../../model/collections.ts";
+import { type Change, isWrite, states } from "../../model/report.ts";
+import { type Coverage, stacksNotChecked } from "../coverage.ts";
+import { caveatOf, type Result, type StackResult } from "../result.ts";
+import { counted, figure, tallied } from "../text.ts";
+import { labelOf } from "./diff.ts";
+
+/** The sentences that the table and the page share. */
+
+export function changesIn({ stacks, applied }: Result): string {
+  const things = stacks.flatMap((stack) => stack.things);
+  const writes = things.flatMap(({ tags }) => tags.filter(isWrite));
+  const skipped = things.flatMap(({ tags }) => tags.filter(({ skip }) => skip)).length;
+  const count = (change: Change): number => writes.filter((tag) => tag.change === change).length;
+  const made = tallied([
+    [count("add"), applied ? "added" : "to add"],
+    [count("change"), applied ? "changed" : "to change"],
+    [count("remove"), applied ? "removed" : "to remove"],
+  ]);
+  const touched = counted(things.filter(({ tags }) => tags.some(isWrite)).length, "thing");
+  const nothing = applied ? "nothing was written" : "nothing to write";
+  return `${made ? `${made}, on ${touched}` : nothing}${skipped > 0 ? `; ${figure(skipped)} skipped` : ""}`;
+}
+
+export function statesIn(stacks: readonly StackResult[]): string {
+  const tags = stacks.flatMap(({ things }) => things.flatMap((thing) => thing.tags));
+  const byState = groupBy(tags, ({ state }) => state);
+  return tallied(states.map((state) => [byState.get(state)?.length ?? 0, labelOf(state)]));
+}
+
+export function coverageText({ percent, tagged, total, notChecked }: Coverage): string {
+  if (percent === null) return "no tag is due on anything that was read";
+  const unread = notChecked > 0 ? `; ${figure(notChecked)} could not be checked` : "";
+  return `${percent}%, ${figure(tagged)} of ${counted(total, "thing")} fully tagged${unread}`;
+}
+
+export function outsideOf({ noTagsDue, excluded, notCovered }: Coverage): string {
+  return tallied([
+    [noTagsDue, "with no tag due"],
+    [excluded, "excluded"],
+    [notCovered, "not covered"],
+  ]);
+}
+
+/** What the totals leave out or cannot vouch for. */
+export function blindSpotsOf(result: Result): string {
+  const [unread, errors] = [stacksNotChecked(result), result.errors.length];
+  const count = (label: string): number => result.stacks.filter((stack) => caveatOf(stack)?.label === label).length;
+  const phrase = (amount: number, noun: string, what: string): string | undefined =>
+    amount > 0 ? `${counted(amount, noun)}${what}` : undefined;
+  return present([
+    phrase(unread, "stack", " not checked"),
+    phrase(count("Stopped"), "stack", " stopped partway"),
+    phrase(count("Not settled"), "stack", " not settled"),
+    phrase(errors, "error", ""),
+  ]).join(", ");
+}
+
+export function factsOf({ status, managed, fault }: StackResult): string {
+  // A stack that could not be read may well be managed.
+  const management = managed ? "managed" : fault ? undefined : "not managed";
+  return status === undefined ? "" : present([status, management]).join(", ");
+}

@@ -1,0 +1,32 @@
+/** What would steer a terminal, reorder the text around it, or hide in it. */
+const UNSEEN = /[\p{Cc}\p{Bidi_Control}\u2028\u2029\u200b\ufeff]/gu;
+
+/** Writes such characters as JSON would, so that JSON stays valid and keeps its meaning. */
+export function visible(text: string): string {
+  return text.replace(UNSEEN, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+export function visibleLines(text: string): string {
+  return text.split("\n").map(visible).join("\n");
+}
+
+export function asJson(value: unknown): string {
+  return `${visibleLines(JSON.stringify(value, null, 2))}\n`;
+}
+
+/** Without `toLocaleString`, whose first call takes longer than a small plan. */
+export function figure(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** "3 to add, 1 to remove", less the parts that are zero. */
+export function tallied(parts: readonly (readonly [number, string])[]): string {
+  return parts
+    .filter(([count]) => count > 0)
+    .map(([count, what]) => `${figure(count)} ${what}`)
+    .join(", ");
+}
