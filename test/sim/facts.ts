@@ -1,0 +1,56 @@
+/** Where AWS's behaviour is unknown or varies. A test may change these at any time. */
+export interface Facts {
+  /** `DescribeStacks` shows a change set's tags while it executes. */
+  changeSetShowsNewTags: boolean;
+  /** A resource that left the template keeps its old status until cleanup. */
+  removedResourceKeepsStatus: boolean;
+  /** `DescribeStackResource` shows a resource's old `Metadata` until its update has finished. */
+  metadataLags: boolean;
+  /** `DescribeStackResource` resolves `{{resolve:…}}` in `Metadata`. */
+  metadataResolvesDynamicReferences: boolean;
+  /** The macro gets the values of `NoEcho` parameters. */
+  macroSeesNoEcho: boolean;
+  /** Fargate profiles and identity provider configs have the `/` ids that `Ref` documents, not their schemas' `|`. */
+  eksIdsUseSlash: boolean;
+  /** The physical id of `Custom::AWSCDK-EKS-Cluster` is the cluster's name. */
+  cdkClusterIdIsName: boolean;
+  /** When CloudFormation passes stack tags to the declared types that take them. */
+  stackTags: "always" | "on-create" | "never";
+  /** For this long, EC2's reads miss a new thing and show a written one as it was. */
+  ec2LagSeconds: number;
+  /** Caps every page, so that a few things exercise paging. */
+  pageSize: number;
+}
+
+export const LIKELY_FACTS: Readonly<Facts> = {
+  changeSetShowsNewTags: true,
+  removedResourceKeepsStatus: true,
+  metadataLags: false,
+  metadataResolvesDynamicReferences: false,
+  macroSeesNoEcho: false,
+  eksIdsUseSlash: true,
+  cdkClusterIdIsName: true,
+  stackTags: "always",
+  ec2LagSeconds: 0,
+  pageSize: Number.POSITIVE_INFINITY,
+};
+
+/** Rows for `describe.each`, in which every unknown goes both ways. */
+export const everyAws: [string, Partial<Facts>][] = [
+  ["AWS as documented", {}],
+  ["CloudFormation misses tag updates", { stackTags: "on-create" }],
+  [
+    "CloudFormation tags nothing and every unknown goes the other way",
+    {
+      changeSetShowsNewTags: false,
+      removedResourceKeepsStatus: false,
+      metadataLags: true,
+      metadataResolvesDynamicReferences: true,
+      macroSeesNoEcho: true,
+      eksIdsUseSlash: false,
+      cdkClusterIdIsName: false,
+      stackTags: "never",
+      pageSize: 2,
+    },
+  ],
+];

@@ -1,0 +1,174 @@
+import type * as EC2 from "@aws-sdk/client-ec2";
+import type { Cloud } from "../cloud.ts";
+import { launchTemplateVersion } from "../resources/instances.ts";
+import { rateLimit } from "../runtime/clock.ts";
+import type { Thing } from "../thing.ts";
+import { keyValueList, type Props } from "../values.ts";
+import { checkFilters, select } from "./ec2-filters.ts";
+import { type Fake, page, refuse } from "./protocol.ts";
+import { checkKey, checkTags, isReserved } from "./tag-rules.ts";
+
+interface Listing {
+  readonly Filters?: EC2.Filter[];
+  readonly NextToken?: string;
+  readonly MaxResults?: number;
+}
+
+/** By id prefix: the error for an id that does not exist, and what its message calls the id. */
+const notFound: Record<string, [string, string]> = {
+  acl: ["InvalidNetworkAclID.NotFound", "networkAcl ID"],
+  eipalloc: ["InvalidAllocationID.NotFound", "allocation ID"],
+  eni: ["InvalidNetworkInterfaceID.NotFound", "networkInterface ID"],
+  i: ["InvalidInstanceID.NotFound", "instance ID"],
+  igw: ["InvalidInternetGatewayID.NotFound", "internetGateway ID"],
+  nat: ["InvalidNatGatewayID.NotFound", "natGateway ID"],
+  rtb: ["InvalidRouteTableID.NotFound", "routeTable ID"],
+  sg: ["InvalidGroup.NotFound", "security group"],
+  subnet: ["InvalidSubnetID.NotFound", "subnet ID"],
+  vol: ["InvalidVolume.NotFound", "volume"],
+  vpc: ["InvalidVpcID.NotFound", "vpc ID"],
+};
+
+export function ec2(cloud: Cloud): Fake {
+  const takeWriteToken = rateLimit(cloud.clock, 100, 10);
+
+  function visible(id: string | undefined): Thing | undefined {
+    const thing = cloud.get(id);
+    return thing?.service === "ec2" && thing.read() ? thing : undefined;
+  }
+
+  function existing(id = ""): Thing {
+    const [name, noun] = notFound[id.split("-")[0] ?? ""] ?? [];
+    if (name) return visible(id) ?? refuse(name, `The ${noun} '${id}' does not exist`);
+    return visible(id) ?? refuse("InvalidID", `The ID '${id}' is not valid`);
+  }
+
+  function targets(ids: readonly string[] = []): Thing[] {
+    takeWriteToken();
+    if (ids.length === 0) refuse("MissingParameter", "The request must contain the parameter resourceIdSet");
+    if (ids.length > 1000) refuse("InvalidParameterValue", "A request takes at most 1000 resource IDs");
+    return ids.map((id) => existing(id));
+  }
+
+  function paged<T>(all: readonly T[], { NextToken, MaxResults }: Listing, most = 1000) {
+    if (MaxResults !== undefined && (MaxResults < 5 || MaxResults > most)) {
+      refuse("InvalidParameterValue", `Value ( ${MaxResults} ) for parameter maxResults is invalid`);
+    }
+    return page(cloud, all, NextToken, MaxResults ?? most);
+  }
+
+  function shown(thing: Thing, tagField = "Tags"): Props {
+    const tags = keyValueList(thing.read() ?? new Map());
+    return { ...thing.data, ...(tags.length > 0 && { [tagField]: tags }) };
+  }
+
+  /** `most` is the largest page; 0 for a call that does not page. */
+  function describe(type: string, field: string, filters: string[], { most = 1000, tagField = "Tags" } = {}) {
+    return (input: Listing) => {
+      const all = select(cloud, `AWS::EC2::${type}`, input.Filters ?? [], filters);
+      const { items, NextToken } = most ? paged(all, input, most) : { items: all, NextToken: undefined };
+      return { [field]: items.map((thing) => shown(thing, tagField)), NextToken };
+    };
+  }
+
+  function activeInstances(fleet: Thing, input: Listing) {
+    const { items, NextToken } = paged(fleet.children("instance"), input);
+    return { ActiveInstances: items.map(({ id }) => ({ InstanceId: id })), NextToken };
+  }
+
+  const describeInstances = describe("Instance", "Instances", ["instance-id", "instance-state-name"]);
+
+  return {
+    DescribeAddresses: describe("EIP", "Addresses", ["public-ip"], { most: 0 }),
+    DescribeKeyPairs: describe("KeyPair", "KeyPairs", ["key-name"], { most: 0 }),
+    DescribePlacementGroups: describe("PlacementGroup", "PlacementGroups", ["group-name"], { most: 0 }),
+    DescribeSecurityGroups: describe("SecurityGroup", "SecurityGroups", ["vpc-id", "group-name"]),
+    DescribeVpcs: describe("VPC", "Vpcs", ["is-default"]),
+    DescribeVolumes: describe("Volume", "Volumes", ["volume-id"]),
+    DescribeRouteTables: describe("RouteTable", "RouteTables", ["vpc-id", "association.main"], { most: 100 }),
+    DescribeNetworkAcls: describe("NetworkAcl", "NetworkAcls", ["vpc-id", "default"]),
+    DescribeNatGateways: ({ Filter, Filters, ...paging }: EC2.DescribeNatGatewaysRequest & Listing) =>
+      describe("NatGateway", "NatGateways", ["nat-gateway-id", "state"])({ ...paging, Filters: Filter }),
+    DescribeVpcEndpoints: describe("VPCEndpoint", "VpcEndpoints", ["vpc-endpoint-id"]),
+    DescribeNetworkInterfaces: describe("NetworkInterface", "NetworkInterfaces", ["description", "vpc-id"], {
+      tagField: "TagSet",
+    }),
+    DescribeTransitGateways: describe("TransitGateway", "TransitGateways", ["transit-gateway-id"]),
+    DescribeTransitGatewayAttachments: describe("TransitGatewayAttachment", "TransitGatewayAttachments", [
+      "resource-id",
+      "resource-type",
+    ]),
+
+    DescribeInstances(input: Listing) {
+      const { Instances, NextToken } = describeInstances(input);
+      return { Reservations: (Instances as Props[]).map((instance) => ({ Instances: [instance] })), NextToken };
+    },
+
+    DescribeLaunchTemplateVersions(input: EC2.DescribeLaunchTemplateVersionsRequest) {
+      const versions = (input.Versions ?? ["$Default"]).map(
+        (Version) =>
+          launchTemplateVersion(cloud, { ...input, Version }) ??
+          refuse("InvalidLaunchTemplateId.NotFound", `The launch template ${input.LaunchTemplateId} does not exist.`),
+      );
+      return { LaunchTemplateVersions: versions };
+    },
+
+    DescribeFleets({ FleetIds = [] }: EC2.DescribeFleetsRequest) {
+      const fleets = FleetIds.map((id) => visible(id) ?? refuse("InvalidFleetId.NotFound", `Fleet ${id} not found`));
+      const launched = (fleet: Thing) => [{ InstanceIds: fleet.children("instance").map(({ id }) => id) }];
+      return {
+        Fleets: fleets.map((fleet) => ({
+          ...shown(fleet),
+          ...(fleet.data.Type === "instant" && { Instances: launched(fleet) }),
+        })),
+      };
+    },
+
+    DescribeFleetInstances(input: EC2.DescribeFleetInstancesRequest) {
+      const fleet = visible(input.FleetId) ?? refuse("InvalidFleetId.NotFound", `Fleet ${input.FleetId} not found`);
+      if (fleet.data.Type === "instant")
+        refuse("Unsupported", "Describe fleet instances is not supported by this type of fleet.");
+      return activeInstances(fleet, input);
+    },
+
+    DescribeSpotFleetInstances({ SpotFleetRequestId: id, ...paging }: EC2.DescribeSpotFleetInstancesRequest) {
+      return activeInstances(visible(id) ?? refuse("InvalidSpotFleetRequestId.NotFound", `${id} not found`), paging);
+    },
+
+    DescribeTags(input: Listing) {
+      checkFilters(input.Filters ?? [], ["resource-id"]);
+      const ids = input.Filters?.[0]?.Values;
+      if (!ids) throw new Error("The simulation does not list every tag. Pass a filter.");
+      const rows = [...new Set(ids)].flatMap((ResourceId) =>
+        keyValueList(visible(ResourceId)?.read() ?? new Map()).map((tag) => ({ ResourceId, ...tag })),
+      );
+      const { items, NextToken } = paged(rows, input);
+      return { Tags: items, NextToken };
+    },
+
+    CreateTags({ Resources, Tags = [] }: EC2.CreateTagsRequest) {
+      const things = targets(Resources);
+      if (Tags.length === 0) refuse("MissingParameter", "The request must contain the parameter tagSet");
+      const pairs = Tags.map(({ Key = "", Value = "" }) => [Key, Value] as const);
+      for (const thing of things) checkTags(thing, pairs);
+      for (const thing of things) thing.write(pairs, []);
+      return {};
+    },
+
+    DeleteTags({ Resources, Tags = [] }: EC2.DeleteTagsRequest) {
+      for (const thing of targets(Resources)) {
+        for (const { Key = "" } of Tags) checkKey(thing, Key);
+        const named = (key: string, value: string) =>
+          Tags.some((tag) => tag.Key === key && (tag.Value ?? value) === value);
+        const doomed = [...thing.allTags].filter(([key, value]) =>
+          Tags.length ? named(key, value) : !isReserved(key),
+        );
+        thing.write(
+          [],
+          doomed.map(([key]) => key),
+        );
+      }
+      return {};
+    },
+  };
+}
