@@ -83,7 +83,9 @@ async function walk(
     const request = { ...goal, stack };
     const run = await reconcile({ ...request, dryRun: true }, place.context, deadlineWithin(STACK_DEADLINE_MS));
     progress.read++;
-    return { place, request, run };
+    // A stack that cannot be read goes by what it was asked for, which may be its id.
+    const [, stackName = run.report.stackName] = run.report.stackId.split("/");
+    return { place, request, run: { ...run, report: { ...run.report, stackName } } };
   };
   const visits = new Map<string, Visit>();
   let generation = unique(stacks);

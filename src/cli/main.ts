@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { program } from "./program.ts";
 import { say } from "./terminal.ts";
 

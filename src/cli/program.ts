@@ -17,7 +17,7 @@ export function program(): Command {
 
   const plan = root
     .command("plan")
-    .summary("show what is untagged and what would change; writes nothing")
+    .summary("show gaps and what would change; read-only")
     .argument("[stacks...]", "names or ids; each includes its nested stacks")
     .option("--all", "every stack")
     .addOption(
@@ -60,7 +60,7 @@ export function program(): Command {
 
   const untag = root
     .command("untag")
-    .summary("remove the tags that TagPropagator wrote, and no others")
+    .summary("remove exactly what TagPropagator wrote")
     .argument("<stacks...>", "names or ids; each includes its nested stacks");
   withSharedOptions(asking(untag))
     .addHelpText("after", HELP.untag)
@@ -68,13 +68,13 @@ export function program(): Command {
 
   root
     .command("expand")
-    .summary("print a template as the macro would process it, offline")
+    .summary("print the processed template, offline")
     .argument("<file>", "YAML or JSON; - reads standard input")
     .option("--parameters <name=value...>", "values over the defaults, for the macro's checks", pair)
     .addHelpText("after", HELP.expand)
     .action(async (file: string, options: Options) => (await offline()).expandTemplate(file, options));
 
-  for (const command of root.commands) command.description(`${command.name()}: ${command.summary()}`);
+  for (const command of root.commands) command.description(command.summary());
   return root;
 }
 

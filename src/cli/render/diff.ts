@@ -27,9 +27,11 @@ export function blocksOf<Thing extends ThingReport>(things: readonly Thing[]): B
   const byLine = groupBy(entries, ({ line }) => JSON.stringify(line)).values();
   const byThings = groupBy(byLine, (alike) => alike.map(({ index }) => index).join()).values();
   const urgency = ({ lines }: Block<Thing>): number => Math.min(...lines.map(({ mark }) => MARKS.indexOf(mark)));
-  return [...byThings]
+  const [widest, ...rest] = [...byThings]
     .map((same) => ({ things: same[0].map(({ thing }) => thing), lines: same.map(([{ line }]) => line) }))
-    .sort((a, b) => urgency(a) - urgency(b) || b.things.length - a.things.length);
+    .sort((a, b) => b.things.length - a.things.length);
+  // The rule first, then its exceptions.
+  return widest ? [widest, ...rest.sort((a, b) => urgency(a) - urgency(b))] : [];
 }
 
 function linesOf({ unchecked, tags }: ThingReport): Line[] {

@@ -72,6 +72,7 @@ function stackParagraphs(stack: StackResult, result: Result, paint: Paint): stri
 
 function calmOf({ things }: StackResult, { command }: Result): string {
   if (command === "untag") return "Nothing here has a tag that TagPropagator wrote.";
+  if (command === "plan-template") return "Nothing that the file itself shows would get a tag.";
   const { tagged } = coverageOf(things);
   return tagged > 0 ? `${counted(tagged, "thing")} fully tagged.` : "No tag is due on anything here.";
 }

@@ -5,7 +5,7 @@ import { caveatOf, type Result, type StackResult } from "../result.ts";
 import { counted, figure, tallied } from "../text.ts";
 import { labelOf } from "./diff.ts";
 
-/** The sentences that the table and the page share. */
+// The sentences that the table and the page share.
 
 export function changesIn({ stacks, applied }: Result): string {
   const things = stacks.flatMap((stack) => stack.things);

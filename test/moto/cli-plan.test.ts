@@ -1,0 +1,171 @@
+import { expect, test } from "vitest";
+import { csvRows } from "../cli/command.ts";
+import { commandOnMoto, denying } from "./cli-support.ts";
+import { address, resource } from "./support/seed.ts";
+import { stackFrom } from "./support/stacks.ts";
+
+const cli = commandOnMoto();
+const names = ({ stacks }) => stacks.map(({ stackName }) => stackName);
+
+test("works with nothing installed, says so, and only reads", async () => {
+  await cli.uninstall();
+  await cli.stackWithAddress("web", { resources: [await cli.roleResource()] });
+  const { code, stdout, stderr } = await cli.run("plan web");
+
+  expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+  expect(stdout).toMatch(/Ip +AWS::EC2::EIP +eipalloc-.*\n +Role +AWS::IAM::Role +app\n +\+ team = "a"/);
+  expect(stdout).toMatch(/not installed, so this plan assumes RoleTagKeys=\*.*there is no ledger/s);
+  expect(cli.account.proxy.calls.filter(({ action }) => !/^(Describe|List|Get|BatchGet|GET )/.test(action))).toEqual(
+    [],
+  );
+});
+
+test("reads a stack that moto's own CloudFormation made", async () => {
+  const TemplateBody = "Resources:\n  Vpc:\n    Type: AWS::EC2::VPC\n    Properties: {CidrBlock: 10.0.0.0/16}\n";
+  await cli.account.cloudformation.createStack({ StackName: "net", TemplateBody, Tags: [{ Key: "a", Value: "b" }] });
+  expect((await cli.run("plan --all")).stdout).toMatch(/Vpc > main route table.*\+ a = "b"/s);
+});
+
+test("keeps the states apart, and never counts the unread as tagged", async () => {
+  cli.tagger = { TAG_KEYS: "right,missing,stale,conflict,excluded", ROLE_TAG_KEYS: "*" };
+  const spare = resource("Spare", "EC2::EIP", (await address(cli.account)).publicIp);
+  const resources = [spare, await cli.roleResource(), resource("Files", "S3::Bucket", "files")];
+  const tags = { right: "1", missing: "1", stale: "1", conflict: "1", excluded: "1", held: "1" };
+  const tagger = { Tags: { stale: "2" }, ExcludeTagKeys: ["excluded"] };
+  const { setTags } = await cli.stackWithAddress("web", { tags, tagger, resources });
+  await setTags({ right: "1", stale: "1", conflict: "2" });
+  await cli.account.ec2.releaseAddress({ PublicIp: spare.physicalId });
+  cli.interfere = denying(({ service }) => service === "iam");
+
+  const { code, stdout, stderr } = await cli.run("plan web --format csv");
+  expect(Object.fromEntries(csvRows(stdout).map(({ key, logicalId, state }) => [key || logicalId, state]))).toEqual({
+    right: "right",
+    missing: "missing",
+    stale: "stale",
+    conflict: "conflict",
+    excluded: "excluded",
+    held: "held-back",
+    Files: "not-covered",
+    Role: "denied",
+    Spare: "missing",
+  });
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^error: web in 123456789012 us-east-1: .*AccessDenied.*\n$/),
+  ]);
+  const table = (await cli.run("plan web")).stdout;
+  expect(table).toContain('~ stale = "1" -> "2"');
+  expect(table).toContain(`! conflict = "2", not "1"  (conflict: someone else's value is there)`);
+  expect(table).toContain("0%, 0 of 3 things fully tagged; 2 could not be checked");
+});
+
+test.each([
+  ["a right tag", {}, { team: "a" }, 0, /1 thing fully tagged/],
+  ["a held-back tag", { tags: { "aws:x": "1" } }, undefined, 0, /held back/],
+  ["no tags at all", { tags: {} }, undefined, 0, /Coverage: +no tag is due/],
+  ["a missing tag", {}, undefined, 2, /Coverage: +0%/],
+  ["a conflict", {}, { team: "z" }, 2, /1 conflict/],
+  ["a deploy under way", { status: "UPDATE_IN_PROGRESS" }, { team: "a" }, 2, /Incomplete: +1 stack not settled/],
+  ["a failed creation", { status: "ROLLBACK_COMPLETE" }, { team: "a" }, 2, /Incomplete: +1 stack not checked/],
+  ["an unreadable template", { template: "{" }, { team: "a" }, 1, /Not checked/],
+])("--exit-code with %s", async (_name, spec, live, code, stdout) => {
+  await cli.stackWithAddress("web", spec, live);
+  expect(await cli.run("plan web --exit-code")).toMatchObject({ code, stdout: expect.stringMatching(stdout) });
+});
+
+test("a stack brings its nested stacks, each once", async () => {
+  const parentId = stackFrom({ name: "root" }).id;
+  const { stack: inner } = await cli.stackWithAddress("root-inner", { parentId });
+  await cli.stackWithAddress("root", { resources: [resource("Inner", "CloudFormation::Stack", inner.id)] });
+  for (const line of ["plan root", `plan root-inner root ${parentId}`, "plan --all"]) {
+    const report = await cli.json(line);
+    expect(names(report)).toEqual(["root", "root-inner"]);
+    expect(report.coverage).toMatchObject({ total: 2, notCovered: 0 });
+  }
+});
+
+test("an unknown stack gets one line, and a stack that is in only one of the regions is no error", async () => {
+  await cli.stackWithAddress("web");
+  expect(await cli.run("plan wbe")).toEqual({
+    code: 1,
+    stdout: "",
+    stderr: "error: There is no stack wbe in 123456789012 us-east-1. Check the name, --region and --profile.\n",
+  });
+  expect(await cli.json("plan web --region us-east-1 --region eu-west-1")).toMatchObject({
+    code: 0,
+    notes: expect.arrayContaining(["There is no stack web in 123456789012 eu-west-1."]),
+  });
+});
+
+test("a denied stack and a denied region do not stop the rest", async () => {
+  await cli.stackWithAddress("open", {}, { team: "a" });
+  await cli.stackWithAddress("secret");
+  cli.interfere = denying(
+    ({ service, region, body }) => service === "cloudformation" && (region === "eu-west-1" || body.includes("secret")),
+  );
+  const line = "plan --all --region eu-west-1 --region us-east-1 --exit-code";
+  expect(await cli.json(line)).toMatchObject({
+    code: 1,
+    verdict: "error",
+    errors: [expect.stringMatching(/eu-west-1: cannot list the stacks/)],
+    coverage: { tagged: 1, stacksNotChecked: 1 },
+    stacks: [{ stackName: "open" }, { stackName: "secret", fault: { reason: "denied" } }],
+  });
+  const rows = csvRows((await cli.run(`${line} --format csv`)).stdout);
+  expect(rows.map(({ stack, state }) => `${stack}:${state}`)).toEqual([":unknown", "open:right", "secret:denied"]);
+});
+
+test("each role leads to its own account, and one that is refused does not stop the others", async () => {
+  const role = (account: string) => `--role-arn arn:aws:iam::${account}:role/Audit`;
+  await cli.account.cloudformation.createStack({
+    StackName: "web",
+    TemplateBody: '{"Resources": {"Gateway": {"Type": "AWS::EC2::InternetGateway"}}}',
+  });
+  cli.tagger = undefined;
+  cli.interfere = denying(({ action, body }) => action === "AssumeRole" && body.includes("444455556666"));
+  expect(
+    await cli.json(`plan web ${["111122223333", "444455556666", "123456789012"].map(role).join(" ")}`),
+  ).toMatchObject({
+    code: 1,
+    errors: [expect.stringMatching(/444455556666:role\/Audit us-east-1: cannot sign in.*assume the role/)],
+    notes: expect.arrayContaining(["There is no stack web in 111122223333 us-east-1."]),
+    stacks: [{ account: "123456789012", stackName: "web" }],
+  });
+});
+
+test("a profile gives the credentials and the region", async () => {
+  cli.account.addStack({ name: "far", region: "eu-west-1" });
+  const profile = "[profile audit]\nregion = eu-west-1\naws_access_key_id = testing\naws_secret_access_key = testing\n";
+  const env = {
+    AWS_CONFIG_FILE: await cli.file("config", profile),
+    AWS_REGION: undefined,
+    AWS_ACCESS_KEY_ID: undefined,
+  };
+  expect(await cli.json("plan --all --profile audit", env)).toMatchObject({ stacks: [{ region: "eu-west-1" }] });
+});
+
+test("a denied ledger is not taken for an empty one", async () => {
+  await cli.stackWithAddress("web", {}, { team: "a" });
+  cli.interfere = denying(({ service }) => service === "dynamodb");
+  expect(await cli.run("plan web")).toEqual({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringMatching(/^error: .*cannot read the ledger.*dynamodb:BatchGetItem.*\n$/),
+  });
+});
+
+test("settings that cannot be read are assumed, and it says so", async () => {
+  await cli.stackWithAddress("web");
+  cli.interfere = denying(({ service }) => service === "lambda");
+  expect((await cli.json("plan web")).notes).toEqual([
+    expect.stringMatching(/cannot read the installation's settings/),
+  ]);
+});
+
+test("colour is for a terminal, unless NO_COLOR is set", async () => {
+  await cli.stackWithAddress("web");
+  const colour = '\x1b[32m+ team = "a"';
+  expect((await cli.onTerminal("plan web", "")).stdout).toContain(colour);
+  expect((await cli.onTerminal("plan web", "", { NO_COLOR: "1" })).stdout).toContain('\n    + team = "a"');
+  expect((await cli.run("plan web")).stdout).not.toContain("\x1b");
+});
