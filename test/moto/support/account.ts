@@ -7,7 +7,7 @@ import { EKS } from "@aws-sdk/client-eks";
 import { IAM } from "@aws-sdk/client-iam";
 import { SQS } from "@aws-sdk/client-sqs";
 import { DEFAULT_LEDGER_TABLE } from "../../../src/model/names.ts";
-import { startProxy } from "./proxy.ts";
+import { type FaultyProxy, startProxy } from "./proxy.ts";
 import { ACCOUNT, type StackSpec, stackFrom } from "./stacks.ts";
 
 export type MotoAccount = Awaited<ReturnType<typeof motoAccount>>;
@@ -23,7 +23,7 @@ export async function motoAccount({ installed = true, endpoint = process.env.MOT
   if (installed) await Promise.all([createLedger(dynamodb), sqs.createQueue({ QueueName: "work" })]);
 
   return {
-    proxy,
+    ...behind(proxy),
     config,
     dynamodb,
     sqs,
@@ -33,6 +33,21 @@ export async function motoAccount({ installed = true, endpoint = process.env.MOT
     eks: new EKS(config),
     iam: new IAM(config),
     logs: new CloudWatchLogs(config),
+  };
+}
+
+export function createLedger(dynamodb: DynamoDB) {
+  return dynamodb.createTable({
+    TableName: DEFAULT_LEDGER_TABLE,
+    BillingMode: "PAY_PER_REQUEST",
+    KeySchema: [{ AttributeName: "id", KeyType: "HASH" }],
+    AttributeDefinitions: [{ AttributeName: "id", AttributeType: "S" }],
+  });
+}
+
+export function behind(proxy: FaultyProxy) {
+  return {
+    proxy,
     queueUrl: `${proxy.url}/${ACCOUNT}/work`,
     /** All that a process needs to reach this account, and no other. */
     env: {
@@ -49,13 +64,4 @@ export async function motoAccount({ installed = true, endpoint = process.env.MOT
       return stack;
     },
   };
-}
-
-export function createLedger(dynamodb: DynamoDB) {
-  return dynamodb.createTable({
-    TableName: DEFAULT_LEDGER_TABLE,
-    BillingMode: "PAY_PER_REQUEST",
-    KeySchema: [{ AttributeName: "id", KeyType: "HASH" }],
-    AttributeDefinitions: [{ AttributeName: "id", AttributeType: "S" }],
-  });
 }

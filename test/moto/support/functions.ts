@@ -21,7 +21,8 @@ export async function invoke(bundle: string, event: object, { env, timeoutMs = 6
     env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true", ...env },
     stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
-  child.stdin.end(JSON.stringify(event));
+  // If the function dies before it has read its event, its own error says why.
+  child.stdin.on("error", () => {}).end(JSON.stringify(event));
   const streams = [child.stdout, child.stderr, child.stdio[3] as Readable];
   const [[code], output, errors, report] = await Promise.all([
     once(child, "close"),
@@ -36,7 +37,7 @@ export async function invoke(bundle: string, event: object, { env, timeoutMs = 6
 }
 
 /** The built functions in `dist`, installed in a moto account. */
-export function functions(dist: string, account: MotoAccount) {
+export function functions(dist: string, account: Pick<MotoAccount, "env" | "queueUrl" | "proxy">) {
   const run = (name: string, event: object, { env, timeoutMs }: Options = {}) =>
     invoke(join(dist, name, "index.mjs"), event, {
       timeoutMs,
@@ -88,7 +89,7 @@ export function launched(AutoScalingGroupName: string, EC2InstanceId: string) {
 export const SWEEP = { source: "aws.events", "detail-type": "Scheduled Event", detail: {} };
 
 /** The follow-ups that the product has sent, delayed or not. */
-export function queued({ proxy }: MotoAccount): object[] {
+export function queued({ proxy }: Pick<MotoAccount, "proxy">): object[] {
   return proxy.calls
     .filter(({ action }) => action === "SendMessageBatch")
     .flatMap(({ body }) => JSON.parse(body).Entries.map(({ MessageBody }) => JSON.parse(MessageBody)));

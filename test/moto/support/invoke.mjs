@@ -2,12 +2,17 @@
 import { readFileSync, writeSync } from "node:fs";
 
 const [bundle, timeoutMs] = process.argv.slice(2);
-const { handler } = await import(bundle);
 const event = JSON.parse(readFileSync(0, "utf8"));
+const { handler } = await import(bundle);
 const endsAt = Date.now() + Number(timeoutMs);
 setTimeout(() => process.exit(124), Number(timeoutMs));
 
+const startedAt = performance.now();
 const result = await handler(event, { getRemainingTimeInMillis: () => endsAt - Date.now() });
-const report = JSON.stringify({ result, peakKiB: process.resourceUsage().maxRSS });
+const report = JSON.stringify({
+  result,
+  handlerMs: performance.now() - startedAt,
+  peakKiB: process.resourceUsage().maxRSS,
+});
 writeSync(3, report);
 process.stdout.write("", () => process.exit(0));

@@ -15,7 +15,7 @@ export interface Call {
 /** "hang" never answers; "reset" drops the connection. */
 export type Trouble = "deny" | "throttle" | "server-error" | "hang" | "reset";
 
-export interface Proxy {
+export interface FaultyProxy {
   url: string;
   /** The stacks that CloudFormation has. While there are none, moto's own CloudFormation answers. */
   stacks: Map<string, Stack>;
@@ -28,7 +28,7 @@ export interface Proxy {
 }
 
 /** A loopback proxy in front of moto. */
-export async function startProxy(moto: string): Promise<Proxy> {
+export async function startProxy(moto: string): Promise<FaultyProxy> {
   const server = http.createServer(async (request, response) => {
     const call = callOf(request, await text(request).catch(() => ""));
     proxy.calls.push(call);
@@ -58,7 +58,7 @@ export async function startProxy(moto: string): Promise<Proxy> {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
 
-  const proxy: Proxy = {
+  const proxy: FaultyProxy = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     stacks: new Map(),
     calls: [],

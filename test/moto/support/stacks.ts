@@ -117,6 +117,7 @@ export function xml(value: unknown): string {
   if (Array.isArray(value)) return value.map((member) => xml({ member })).join("");
   if (typeof value !== "object" || value === null)
     return String(value).replace(/[<>&\r]/g, (c) => `&#${c.charCodeAt(0)};`);
+  if ("markup" in value) return String(value.markup);
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   return fields.map(([name, field]) => `<${name}>${xml(field)}</${name}>`).join("");
 }

@@ -1,0 +1,114 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+import { ROOT } from "../scripts/bundle.ts";
+import { functions, invoke } from "../test/moto/support/functions.ts";
+import { median, mib, ms, type Row, race, timed, times } from "./measure.ts";
+import { inAccount, instances, someTags, templateOf } from "./workloads.ts";
+
+const ROUNDS = 15;
+const MACRO_ENV = {
+  TAGGER_ARN: "arn:aws:lambda:us-east-1:123456789012:function:TagPropagator-Tagger",
+  ROLE_TAG_KEYS: "*",
+};
+
+export async function taggerColdStart(dist: string): Promise<Row[]> {
+  // esbuild's defaults for Node give CommonJS; a one-line module hands its handler to the runtime.
+  const plain = join(dist, "default", "tagger");
+  await build({
+    entryPoints: [join(ROOT, "functions/tagger/index.ts")],
+    outfile: join(plain, "bundle.cjs"),
+    bundle: true,
+    minify: true,
+    platform: "node",
+  });
+  writeFileSync(
+    join(plain, "index.mjs"),
+    'import { createRequire } from "node:module"; export const { handler } = createRequire(import.meta.url)("./bundle.cjs");',
+  );
+
+  const coldStart = (folder: string) => () =>
+    inAccount(async (account) => {
+      const stack = account.addStack({
+        name: "web",
+        status: "CREATE_IN_PROGRESS",
+        tags: someTags(3),
+        tagger: {},
+        resources: instances(1),
+      });
+      const run = await timed(() => functions(folder, account).tagger(stack));
+      if (!run.answer.Data.Summary.includes("written=9")) throw new Error(`The tagger said ${run.answer.Data.Summary}`);
+      return run;
+    });
+  const [ours, theirs] = await race(ROUNDS, coldStart(dist), coldStart(join(dist, "default")));
+  const [time, memory] = [ours.wallMs / theirs.wallMs, ours.peakKiB / theirs.peakKiB];
+  const work = "tagger cold start to its answer, one instance";
+  return [
+    {
+      work: `${work}: time`,
+      reference: `default bundle, ${ms(theirs.wallMs)}`,
+      measured: `${ms(ours.wallMs)}, ${times(time)}`,
+      goal: "0.5×",
+      holds: time <= 0.5,
+    },
+    {
+      work: `${work}: memory`,
+      reference: `default bundle, ${mib(theirs.peakKiB)}`,
+      measured: `${mib(ours.peakKiB)}, ${times(memory)}`,
+      goal: "0.6×",
+      holds: memory <= 0.6,
+    },
+  ];
+}
+
+export async function macro(dist: string): Promise<Row[]> {
+  const bundle = join(dist, "macro", "index.mjs");
+  const bare = join(dist, "bare.mjs");
+  writeFileSync(
+    bare,
+    'export const handler = async ({ requestId, fragment }) => ({ requestId, status: "success", fragment });',
+  );
+  const eventOf = (resources: number) => ({
+    requestId: "1",
+    templateParameterValues: { Image: "ami-1" },
+    fragment: templateOf(resources),
+  });
+  const event = eventOf(500);
+
+  const coldStart = (file: string) => () => timed(() => invoke(file, event, { env: MACRO_ENV }));
+  const [ours, theirs] = await race(ROUNDS, coldStart(bundle), coldStart(bare));
+  const ratio = ours.wallMs / theirs.wallMs;
+  const hasSdk = readdirSync(join(dist, "macro")).some((file) =>
+    readFileSync(join(dist, "macro", file), "utf8").includes("@aws-sdk"),
+  );
+
+  Object.assign(process.env, MACRO_ENV);
+  const { handler } = await import(pathToFileURL(bundle).href);
+  const warm = async (input: object) => {
+    const runs = [];
+    for (let round = 0; round < 40; round++) runs.push(await timed(() => handler(input)));
+    if (runs[0].status !== "success") throw new Error(runs[0].errorMessage);
+    return median(runs.map(({ wallMs }) => wallMs));
+  };
+  const [large, small] = [await warm(event), await warm(eventOf(50))];
+  const size = `${(JSON.stringify(event.fragment).length / 1e6).toFixed(2)} MB`;
+
+  return [
+    {
+      work: `macro cold start, 500 resources, ${size}`,
+      reference: `bare Node, ${ms(theirs.wallMs)}`,
+      measured: `${ms(ours.wallMs)}, ${times(ratio)}; ${hasSdk ? "has the" : "no"} SDK`,
+      goal: "1.3×; no SDK",
+      holds: ratio <= 1.3 && !hasSdk,
+    },
+    { work: "macro warm, the same", reference: "", measured: ms(large), goal: "50 ms", holds: large < 50 },
+    {
+      work: "macro warm, 50 → 500 resources",
+      reference: "",
+      measured: `time ${times(large / small)}`,
+      goal: "12×",
+      holds: large / small <= 12,
+    },
+  ];
+}

@@ -1,0 +1,47 @@
+import { resource } from "../test/moto/support/seed.ts";
+import { many } from "./measure.ts";
+import { type StandIn, standIn } from "./stand-in.ts";
+
+export const someTags = (count: number) => Object.fromEntries(many(count, (n) => [`key-${n}`, `value-${n}`]));
+
+export const instances = (count: number, prefix = "web") =>
+  many(count, (n) => resource(`Web${n}`, "EC2::Instance", `i-${prefix}${n}`));
+export const roles = (count: number) => many(count, (n) => resource(`Role${n}`, "IAM::Role", `role-${n}`));
+export const addresses = (count: number) => many(count, (n) => resource(`Ip${n}`, "EC2::EIP", `192.0.2.${n}`));
+export const group = (size: number) => [resource("Nodes", "AutoScaling::AutoScalingGroup", `nodes-${size}`)];
+
+/** Lends a fresh account to one measurement. */
+export async function inAccount<T>(use: (account: StandIn) => Promise<T>) {
+  const account = await standIn();
+  try {
+    return await use(account);
+  } finally {
+    account.proxy.close();
+  }
+}
+
+/** A template of this many resources (the Tagger included, once processed), 2 KB each. */
+export function templateOf(resources: number) {
+  const instance = (n: number) => ({
+    Type: "AWS::EC2::Instance",
+    Metadata: { TagPropagator: { Tags: { Name: `web-${n}` } } },
+    Properties: {
+      ImageId: { Ref: "Image" },
+      Tags: many(5, (k) => ({ Key: `own-${k}`, Value: { "Fn::Sub": `\${AWS::StackName}-${k}` } })),
+      UserData: {
+        "Fn::Base64": {
+          "Fn::Join": [
+            "\n",
+            many(26, (line) => `echo "step ${line} of the script that starts server ${n}"`.padEnd(48, ".")),
+          ],
+        },
+      },
+    },
+  });
+  return {
+    Transform: "TagPropagator",
+    Metadata: { TagPropagator: { Tags: { image: { Ref: "Image" } } } },
+    Parameters: { Image: { Type: "String", Default: "ami-1" } },
+    Resources: Object.fromEntries(many(resources - 1, (n) => [`Web${n}`, instance(n)])),
+  };
+}
