@@ -28,7 +28,7 @@ export interface Policy {
 
 /** How each tag that concerns us stands on one thing, and what to do about it. */
 export function planThing(subject: Subject, policy: Policy): TagReport[] {
-  const reports = present(slotsOf(subject).map((slot) => planKey(slot, subject, policy)));
+  const reports = present(slotsOf(subject, policy).map((slot) => planKey(slot, subject, policy)));
   return withinLimit(reports, subject);
 }
 
@@ -42,10 +42,12 @@ interface Slot {
   readonly rival?: string;
 }
 
-function slotsOf({ thing, wanted }: Subject): Slot[] {
+function slotsOf({ thing, wanted }: Subject, { settings }: Policy): Slot[] {
   const identity = keyIdentity(thing.type);
   const liveKeys = new Map([...thing.tags.keys()].map((key) => [identity(key), key]));
-  const rank = ([, want]: [string, Want]): number => SOURCES.indexOf(want.source);
+  // An excluded spelling gives way to any other, unless it is CloudFormation's to write.
+  const rank = ([key, { source }]: [string, Want]): number =>
+    source !== "own" && matchesAny(settings.excludeTagKeys, key) ? -1 : SOURCES.indexOf(source);
 
   const slots = [...groupBy(wanted.tags, ([key]) => identity(key))].flatMap(([id, spellings]) => {
     const top = Math.max(...spellings.map(rank));

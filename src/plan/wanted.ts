@@ -2,7 +2,7 @@ import type { EffectiveSettings } from "../model/effective-settings.ts";
 import { SWITCH_TAG } from "../model/names.ts";
 import { matchesAny } from "../model/patterns.ts";
 import type { GivenTags, OwnTags, Tags } from "../model/tags.ts";
-import { isReserved } from "./service-rules.ts";
+import { isReserved, keyIdentity } from "./service-rules.ts";
 
 /** Where a wanted tag comes from. Later wins. */
 export const SOURCES = ["stack", "setting", "metadata", "own"] as const;
@@ -26,17 +26,20 @@ export interface Sources {
   readonly own: OwnTags;
   /** The declared resource's tags, where we can read them. */
   readonly live: Tags | undefined;
+  /** Its type, which tells whether the live keys ignore case. */
+  readonly type?: string;
 }
 
 /** What a declared resource wants on itself, and on its children. */
 export function wantedFor(sources: Sources): { readonly itself: Wanted; readonly children: Wanted } {
   const { own, live } = sources;
   const itself = givenTo(sources);
+  const identity = keyIdentity(sources.type ?? "");
+  const liveValues = new Map([...(live ?? [])].map(([key, value]) => [identity(key), value]));
 
   // A key that may be own, and does not hold what the stack gives, may hold the own value.
   const mayBeOwn = (key: string): boolean =>
-    matchesAny(own.uncertain, key) && !own.known.has(key) && (!live || (live.has(key) && !holdsGiven(key)));
-  const holdsGiven = (key: string): boolean => live?.get(key) === itself.get(key)?.value;
+    matchesAny(own.uncertain, key) && !own.known.has(key) && (!live || live.get(key) !== itself.get(key)?.value);
   const doubtful = [...(live ?? itself).keys()].filter((key) => !isReserved(key) && mayBeOwn(key));
 
   const children = new Map(itself);
@@ -45,7 +48,7 @@ export function wantedFor(sources: Sources): { readonly itself: Wanted; readonly
     if (itself.has(key)) itself.set(key, UNKNOWN);
   }
   for (const [key, tag] of own.known) {
-    const want: Want = { source: "own", value: tag.computed && live ? live.get(key) : tag.value };
+    const want: Want = { source: "own", value: tag.computed && live ? liveValues.get(identity(key)) : tag.value };
     itself.set(key, want);
     if (tag.propagates !== false) children.set(key, tag.propagates ? want : UNKNOWN);
   }
