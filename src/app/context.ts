@@ -22,6 +22,8 @@ export function deadlineWithin(remainingMs: number, interrupt?: AbortSignal): De
   const reserveMs = Math.min(RESERVE_MS, remainingMs / 2);
   const workMs = Math.floor(remainingMs - reserveMs);
   const timeout = AbortSignal.timeout(workMs);
+  // Without a listener, a signal that only `AbortSignal.any` refers to is garbage-collected and never fires.
+  timeout.addEventListener("abort", () => undefined);
   return {
     signal: interrupt ? AbortSignal.any([timeout, interrupt]) : timeout,
     at: Date.now() + workMs,

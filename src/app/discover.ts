@@ -33,6 +33,9 @@ interface Search extends Pick<Found, "resource" | "child"> {
   readonly reference: string;
 }
 
+/** A group lists an instance before EC2 shows it. */
+const TOO_NEW: Skip = { reason: "not-found" };
+
 /** Walks from a stack's resources down to their children, a generation at a time, so that lookups share calls. */
 export async function discover(declaration: Declaration, things: Things, claimed?: Launches): Promise<Discovery> {
   const launches = claimed && (await confirmed(claimed, things));
@@ -65,7 +68,7 @@ export async function discover(declaration: Declaration, things: Things, claimed
 
     for (const search of current) {
       const { resource, child, type, lookup, reference } = search;
-      const answer = answers.get(lookup)?.get(reference) ?? [];
+      const answer = answers.get(lookup)?.get(reference) ?? (child?.name === "groupInstances" ? TOO_NEW : []);
       const gap = gapIn(answer, search, declaration);
       if (gap) {
         const label = child && childKinds[child.name].label;

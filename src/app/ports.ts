@@ -28,7 +28,7 @@ export interface Stacks {
   tagger(stackId: string): Promise<{ readonly metadata: unknown } | undefined>;
 }
 
-/** By reference: what it leads to, or why that cannot be told. A reference that leads nowhere may be left out. */
+/** By reference: what it leads to, or why that cannot be told. A reference that AWS does not know is left out. */
 export type Sightings = ReadonlyMap<string, readonly Sighting[] | Skip>;
 
 export interface Things {

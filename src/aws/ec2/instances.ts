@@ -6,11 +6,10 @@ import {
   type Instance,
   paginateDescribeInstances,
 } from "@aws-sdk/client-ec2";
-import type { Sightings } from "../../app/ports.ts";
 import { present } from "../../model/collections.ts";
 import { skipFor } from "../../model/report.ts";
 import type { Sighting } from "../../model/thing.ts";
-import { type Finder, sightingsBy } from "../adapter.ts";
+import type { Finder } from "../adapter.ts";
 import { noneIfMissing } from "../faults.ts";
 import { launchedWith } from "./launch.ts";
 import { type Ec2, sighting, where } from "./read.ts";
@@ -22,19 +21,14 @@ export function instanceFinders(ec2: Ec2): Record<"instance" | "fleetInstances" 
       const answers = fleetIds.map(async (fleetId) => {
         const members = list(fleetId)
           .catch(noneIfMissing)
-          .then((ids = []) => describe(ec2, ids));
+          .then(async (ids = []) => [...(await describe(ec2, ids)).values()].flat());
         return [fleetId, await members.catch(skipFor)] as const;
       });
       return new Map(await Promise.all(answers));
     };
 
   return {
-    instance: async (ids): Promise<Sightings> =>
-      sightingsBy(
-        await describe(ec2, ids),
-        ({ id }) => id,
-        (it) => it,
-      ),
+    instance: (ids) => describe(ec2, ids),
     fleetInstances: membersOf(async (FleetId) => {
       const { Fleets: [fleet] = [] } = await ec2.send(new DescribeFleetsCommand({ FleetIds: [FleetId] }));
       // An instant fleet lists its instances here, and refuses the other call.
@@ -59,14 +53,14 @@ async function activeInstances(
   return NextToken ? [...ids, ...(await activeInstances(page, NextToken))] : ids;
 }
 
-async function describe(ec2: Ec2, ids: readonly string[]): Promise<Sighting[]> {
+/** By id. An instance that has been terminated leads to nothing. */
+async function describe(ec2: Ec2, ids: readonly string[]): Promise<Map<string, Sighting[]>> {
   const all = await where("instance-id", ids, (input) =>
     ec2.list(paginateDescribeInstances, input, (page) => page.Reservations?.flatMap(({ Instances = [] }) => Instances)),
   );
-  const instances = all.filter(isAlive);
-  const partsOf = await launchedWith(ec2, instances);
+  const partsOf = await launchedWith(ec2, all.filter(isAlive));
 
-  return instances.map((instance) => {
+  const sight = (instance: Instance): Sighting => {
     const { volumes, primaryInterface, keepsInterface } = partsOf(instance);
     const spotRequest = present([instance.SpotInstanceRequestId]).filter(Boolean);
     return {
@@ -74,7 +68,8 @@ async function describe(ec2: Ec2, ids: readonly string[]): Promise<Sighting[]> {
       exposesTags: instance.MetadataOptions?.InstanceMetadataTags === "enabled",
       keepsInterface,
     };
-  });
+  };
+  return new Map(all.map((instance) => [instance.InstanceId ?? "", isAlive(instance) ? [sight(instance)] : []]));
 }
 
 function isAlive({ State }: Instance): boolean {

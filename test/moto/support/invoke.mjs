@@ -9,10 +9,9 @@ setTimeout(() => process.exit(124), Number(timeoutMs));
 
 const startedAt = performance.now();
 const result = await handler(event, { getRemainingTimeInMillis: () => endsAt - Date.now() });
-const report = JSON.stringify({
-  result,
-  handlerMs: performance.now() - startedAt,
-  peakKiB: process.resourceUsage().maxRSS,
-});
+const handlerMs = performance.now() - startedAt;
+// Linux only. The portable maxRSS starts at the parent's size.
+const status = process.platform === "linux" ? readFileSync("/proc/self/status", "utf8") : "";
+const report = JSON.stringify({ result, handlerMs, peakKiB: Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) });
 writeSync(3, report);
 process.stdout.write("", () => process.exit(0));
