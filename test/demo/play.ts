@@ -1,4 +1,5 @@
 import type { Summary } from "../../src/app/summary.ts";
+import { kindOf } from "../../src/model/catalog.ts";
 import { Account, type Installation } from "../sim/account.ts";
 import type { Stack } from "../sim/stacks/stack.ts";
 import type { Thing } from "../sim/thing.ts";
@@ -27,6 +28,7 @@ export interface Outcome {
   /** What the engine reported for the stack as it was created. */
   readonly skips: Summary["skips"];
   readonly replaced: number;
+  readonly nestedStacks: number;
 }
 
 /** Deploys twice, to accounts that give the same things the same ids: once with tag writes off, and once for real. */
@@ -36,7 +38,7 @@ export async function play(story: Story): Promise<Outcome> {
     const created = tagsById(stack);
     aws.notify(stack);
     await aws.settle();
-    const summary = aws.logs("reconciled").at(-1) as Summary | undefined;
+    const summary = aws.logs("reconciled").findLast(({ stackId }) => stackId === stack.id) as Summary | undefined;
     if (summary?.fault) throw new Error(`The stack could not be tagged: ${summary.fault.detail}`);
 
     await stack.update({ tags: story.updated });
@@ -46,12 +48,14 @@ export async function play(story: Story): Promise<Outcome> {
       ...thing.children().flatMap((child) => rowsOf(child, child.label ?? "", depth + 1)),
     ];
     const rows = Object.keys(record(stack.processed, "Resources")).flatMap((logicalId) => {
-      const thing = stack.rows.get(logicalId)?.thing;
+      const { thing, type = "" } = stack.rows.get(logicalId) ?? {};
+      if (!kindOf(type)) return [];
       if (thing?.service) return rowsOf(thing, logicalId, 0);
       return (thing?.children() ?? []).flatMap((child) => rowsOf(child, `${logicalId}'s ${child.label}`, 0));
     });
     const replaced = stack.history.filter((action) => action.startsWith("replace")).length;
-    return { rows, skips: summary?.skips ?? [], replaced };
+    const nestedStacks = [...stack.rows.values()].filter(({ nested }) => nested).length;
+    return { rows, skips: summary?.skips ?? [], replaced, nestedStacks };
   });
 }
 

@@ -1,8 +1,9 @@
 import { counted, visible } from "../../src/cli/text.ts";
-import { groupBy } from "../../src/model/collections.ts";
+import { chunks, groupBy } from "../../src/model/collections.ts";
 import type { Outcome, Row, Story, Tags } from "./play.ts";
 
 const CELL_WIDTH = 26;
+const NAME_WIDTH = 40;
 const UNTAGGED = "UNTAGGED";
 const HEADINGS = [["Thing"], ["CloudFormation alone"], ["With TagPropagator"], ["After the update"]];
 
@@ -23,7 +24,7 @@ export function render(story: Story & { file: string; addedTransform: boolean },
       : [
           ...table([HEADINGS, ...collapsed(rows).map(([row, count]) => cells(row, count, keys))]),
           "",
-          `Of ${counted(rows.length, "thing")}, CloudFormation alone left ${lacking("alone")} without the stack's tags. With TagPropagator: ${lacking("created")}.`,
+          `Of ${counted(rows.length, "covered thing")}, CloudFormation alone left ${lacking("alone")} without the stack's tags. With TagPropagator: ${lacking("created")}.`,
           `The update replaced ${replaced === 0 ? "nothing" : counted(replaced, "resource")}.`,
         ]),
     ...skipped(outcome),
@@ -48,7 +49,7 @@ function cells({ name, depth, alone, created, updated }: Row, count: number, sta
   const cell = (tags: Tags) =>
     wrapped([...keys].filter((key) => Object.hasOwn(tags, key)).map((key) => visible(`${key}=${tags[key]}`)));
   const title = visible(`${"  ".repeat(depth)}${name}${count > 1 ? ` (${count})` : ""}`);
-  return [[title], cell(alone), cell(created), cell(updated)];
+  return [cut(title, NAME_WIDTH), cell(alone), cell(created), cell(updated)];
 }
 
 function wrapped(tags: readonly string[]): string[] {
@@ -56,9 +57,13 @@ function wrapped(tags: readonly string[]): string[] {
   for (const tag of tags) {
     const longer = `${lines.at(-1)} ${tag}`;
     if (lines.length > 0 && longer.length <= CELL_WIDTH) lines.splice(-1, 1, longer);
-    else lines.push(...(tag.match(new RegExp(`.{1,${CELL_WIDTH}}`, "gu")) ?? []));
+    else lines.push(...cut(tag, CELL_WIDTH));
   }
   return lines.length > 0 ? lines : [UNTAGGED];
+}
+
+function cut(text: string, width: number): string[] {
+  return chunks([...text], width).map((characters) => characters.join(""));
 }
 
 /** Each cell is a list of lines. */
@@ -81,11 +86,12 @@ function table(rows: readonly string[][][]): string[] {
     );
 }
 
-function skipped({ skips }: Outcome): string[] {
+function skipped({ skips, nestedStacks }: Outcome): string[] {
   const lines = skips.map(({ reason, key, detail, count, examples }) =>
     reason === "not-covered"
       ? `  ${counted(count, "resource")} of types that are not covered, such as ${examples.slice(0, 2).join(" and ")}`
       : `  ${key ?? "every tag"} on ${counted(count, "thing")} (${reason}): ${detail}`,
   );
+  if (nestedStacks > 0) lines.push(`  ${counted(nestedStacks, "nested stack")}: the simulation fetches no TemplateURL`);
   return lines.length > 0 ? ["", "Left alone:", ...lines] : [];
 }

@@ -35,7 +35,7 @@ export class Account extends Surroundings {
   readonly lambda: Lambda;
   readonly queue: Queue;
   readonly ledger = new Ledger(`Ledger-${randomUUID()}`);
-  /** Nested stacks' templates, by `TemplateURL`. Any other URL gives a plain row. */
+  /** Nested stacks' templates, by `TemplateURL`. Any other URL gives a stack with nothing to tag. */
   readonly templates = new Map<string, string | Props>();
   /** Every event that the rule has passed to the queue, to `queue.put` again. */
   readonly events: Props[] = [];

@@ -137,7 +137,6 @@ export const network: Makers = {
     const endpoint = add({
       service: "ec2",
       id,
-      keys: { "vpc-endpoint-id": id },
       data: { VpcEndpointId: id, State: "available" },
     });
     endpoint.data.NetworkInterfaceIds = addInterfaces(

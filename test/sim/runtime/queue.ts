@@ -23,7 +23,7 @@ export interface Message {
 export class Queue {
   batchSize = 100;
   maxReceiveCount = 10;
-  visibilitySeconds = 1800;
+  visibilitySeconds = 1810;
   /** What waits, in order of arrival. `clear()` loses it. */
   readonly messages = new Set<Message>();
   readonly deadLetters: Message[] = [];

@@ -27,6 +27,7 @@ const notFound: Record<string, [string, string]> = {
   subnet: ["InvalidSubnetID.NotFound", "subnet ID"],
   vol: ["InvalidVolume.NotFound", "volume"],
   vpc: ["InvalidVpcID.NotFound", "vpc ID"],
+  vpce: ["InvalidVpcEndpointId.NotFound", "Vpc Endpoint Id"],
 };
 
 export function ec2(cloud: Cloud): Fake {
@@ -89,7 +90,6 @@ export function ec2(cloud: Cloud): Fake {
     DescribeNetworkAcls: describe("NetworkAcl", "NetworkAcls", ["vpc-id", "default"]),
     DescribeNatGateways: ({ Filter, Filters, ...paging }: EC2.DescribeNatGatewaysRequest & Listing) =>
       describe("NatGateway", "NatGateways", ["nat-gateway-id", "state"])({ ...paging, Filters: Filter }),
-    DescribeVpcEndpoints: describe("VPCEndpoint", "VpcEndpoints", ["vpc-endpoint-id"]),
     DescribeNetworkInterfaces: describe("NetworkInterface", "NetworkInterfaces", ["description", "vpc-id"], {
       tagField: "TagSet",
     }),
@@ -102,6 +102,15 @@ export function ec2(cloud: Cloud): Fake {
     DescribeInstances(input: Listing) {
       const { Instances, NextToken } = describeInstances(input);
       return { Reservations: (Instances as Props[]).map((instance) => ({ Instances: [instance] })), NextToken };
+    },
+
+    DescribeVpcEndpoints({ VpcEndpointIds = [], ...paging }: EC2.DescribeVpcEndpointsRequest) {
+      if (VpcEndpointIds.length === 0) throw new Error("The simulation does not list every endpoint. Pass ids.");
+      const { items, NextToken } = paged(
+        VpcEndpointIds.map((id) => existing(id)),
+        paging,
+      );
+      return { VpcEndpoints: items.map((endpoint) => shown(endpoint)), NextToken };
     },
 
     DescribeLaunchTemplateVersions(input: EC2.DescribeLaunchTemplateVersionsRequest) {

@@ -40,8 +40,8 @@ export async function sendRequest(stack: Stack, row: Row, RequestType: string, p
   const { clock } = world.cloud;
   const giveUpAt = clock.now() + Number(text(row.props, "ServiceTimeout") ?? 3600) * 1000;
   let answer = await askTagger(world, request);
-  for (let retry = 1; !answer && retry <= 2 && clock.now() < giveUpAt; retry++) {
-    clock.advance(retry * LAMBDA_RETRY_SECONDS);
+  if (!answer) {
+    clock.advance(LAMBDA_RETRY_SECONDS);
     answer = await askTagger(world, request);
   }
   const echoes = (["StackId", "RequestId", "LogicalResourceId"] as const).every(

@@ -5,6 +5,7 @@ import type { Thing } from "../thing.ts";
 import { mapScalars, type Props, record, tagsIn, text } from "../values.ts";
 import { sendRequest, TAGGER_ARN } from "./custom-resources.ts";
 import { applyTags, markAsDeclared, ownTags } from "./native-tags.ts";
+import type { Change } from "./revision.ts";
 import type { Row } from "./row.ts";
 import type { Stack } from "./stack.ts";
 
@@ -19,11 +20,13 @@ function isOurs({ props }: Row): boolean {
   return props.ServiceToken === TAGGER_ARN;
 }
 
-function nestedChange({ world, revision }: Stack, { type, props }: Row) {
-  const template =
-    type === "AWS::CloudFormation::Stack" ? world.templates.get(text(props, "TemplateURL") ?? "") : undefined;
+const EMPTY_TEMPLATE = { Resources: { Nothing: { Type: "AWS::CloudFormation::WaitConditionHandle" } } };
+
+function nestedChange({ world, revision }: Stack, { props }: Row): Change {
+  const template = world.templates.get(text(props, "TemplateURL") ?? "");
   const parameters = mapScalars(record(props, "Parameters"), String) as Record<string, string>;
-  return template && { template, parameters, tags: Object.fromEntries([...revision.tags, ...tagsIn(props.Tags)]) };
+  const tags = Object.fromEntries([...revision.tags, ...tagsIn(props.Tags)]);
+  return template ? { template, parameters, tags } : { template: EMPTY_TEMPLATE, tags };
 }
 
 export function needsReplacement(row: Row, type: string, props: Props): boolean {
@@ -39,12 +42,11 @@ export function needsReplacement(row: Row, type: string, props: Props): boolean 
 
 export async function create(stack: Stack, row: Row): Promise<void> {
   const { cloud } = stack.world;
-  const change = nestedChange(stack, row);
   if (isOurs(row)) return sendRequest(stack, row, "Create");
-  if (change) {
+  if (row.type === "AWS::CloudFormation::Stack") {
     row.nested = stack.addNested(row.logicalId);
     row.physicalId = row.nested.id;
-    await row.nested.update(change);
+    await row.nested.update(nestedChange(stack, row));
     if (row.nested.status !== "CREATE_COMPLETE") refuse("Failed", `Embedded stack failed: ${row.nested.reason}`);
     return;
   }
