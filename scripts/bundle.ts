@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Metafile } from "esbuild";
 import { noticesFor } from "./bundle-notices.ts";
+import { shakeableSchemas } from "./bundle-schemas.ts";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
@@ -28,6 +29,7 @@ export function bundleOptions(name: Bundle, folder: string): BuildOptions & { ou
     target: "node20",
     // The SDK's ES modules shed the commands we never send; its CommonJS build cannot.
     mainFields: ["module", "main"],
+    plugins: [shakeableSchemas],
     // Class names do not survive this. The SDK's errors carry their `name` as a string, which does.
     minify: true,
     banner: { js: REQUIRE },
