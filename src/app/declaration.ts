@@ -1,5 +1,5 @@
 import { type EffectiveSettings, isTypePattern, namesResource } from "../model/effective-settings.ts";
-import { TAGGER } from "../model/names.ts";
+import { MAIN_ROUTE_TABLE, TAGGER } from "../model/names.ts";
 import { isSettled, locationOf, type Stack, type StackResource } from "../model/stack.ts";
 import type { OwnTags } from "../model/tags.ts";
 import { effectiveSettings } from "../template/deployed-settings.ts";
@@ -40,8 +40,9 @@ export async function readDeclaration(lineage: Lineage, stacks: Stacks): Promise
 
   return {
     stack,
-    // A resource that the update removes keeps its row until cleanup.
     resources: rows
+      .filter(({ type }) => type !== TAGGER.type && type !== MAIN_ROUTE_TABLE.type)
+      // A resource that the update removes keeps its row until cleanup.
       .filter((row) => isSettled(stack) || definitions.has(row.logicalId))
       .map((row) => declare(row, definitions.get(row.logicalId), evaluate)),
     settings: above ? inherit(settings, tagger !== undefined, stack.id, above) : settings,
