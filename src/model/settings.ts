@@ -61,7 +61,7 @@ export const LITERAL_ONLY = "must be a list written out, with no intrinsic: it d
 
 const templateFields = fields({
   Tags: setting(tags, "Tags for every covered resource and its children. They win over the stack's tags."),
-  ExcludeTagKeys: setting(patterns, "Keys that are neither written nor removed. * matches anything."),
+  ExcludeTagKeys: setting(patterns, "Keys not to propagate. * matches anything."),
   ForceTagKeys: setting(patterns, "Keys that reach children even if they steer a controller or a backup plan."),
   ExcludeResources: setting(patterns, "Logical ids or types to leave alone, with their children."),
   TakeOverTagsOf: setting(
