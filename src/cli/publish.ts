@@ -30,7 +30,7 @@ export function sayErrors({ errors, stacks }: Result): void {
   const ofStacks = stacks.flatMap((stack) => {
     const failures = findingsIn([stack]).filter(isFailure);
     const cause = stack.fault ?? failures[0]?.skip;
-    const extent = stack.fault ? "" : `${counted(failures.length, "failure")}, first `;
+    const extent = stack.fault ? "" : `${counted(failures.length, "failure")}. The first: `;
     return cause ? [`${stack.stackName} in ${placeOf(stack)}: ${extent}${explain(cause)}`] : [];
   });
   for (const error of [...errors, ...ofStacks]) say("error", visible(error));

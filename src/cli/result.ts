@@ -53,7 +53,7 @@ export function caveatOf({ fault, status = "", settled, things }: StackResult): 
   if (isAbsent({ status })) {
     return { label: "Not checked", reason: "no-stack", detail: `a stack in ${status} has nothing to tag` };
   }
-  const detail = "it or its root is in or stuck in a deploy, so tags are only added";
+  const detail = "until its deploy has finished, tags are added but not changed or removed";
   return settled ? undefined : { label: "Not settled", reason: "unsettled", detail };
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { csvRows } from "../cli/command.ts";
 import { commandOnMoto, denying } from "./cli-support.ts";
@@ -168,4 +169,10 @@ test("colour is for a terminal, unless NO_COLOR is set", async () => {
   expect((await cli.onTerminal("plan web", "")).stdout).toContain(colour);
   expect((await cli.onTerminal("plan web", "", { NO_COLOR: "1" })).stdout).toContain('\n    + team = "a"');
   expect((await cli.run("plan web")).stdout).not.toContain("\x1b");
+});
+
+test("a slow run shows its progress on a terminal", async () => {
+  await cli.stackWithAddress("web");
+  cli.interfere = ({ action }) => (action === "GetTemplate" ? sleep(1500, undefined) : undefined);
+  expect((await cli.onTerminal("plan web", "")).stdout).toContain("Read 0 of 1 stacks");
 });

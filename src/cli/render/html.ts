@@ -91,14 +91,14 @@ export function renderHtml(result: Result, now: Date): string {
 ${fact(result.applied ? "Done" : "Plan", changesIn(result))}
 ${coverage && [fact("Tags", statesIn(stacks)), fact("Not counted", outsideOf(coverage))]}
 </dl></section>
-${blindSpots && html`<div class="notice error"><strong>Incomplete: ${blindSpots}.</strong> What could not be read is in no figure here.${errors.map((error) => html`<p>${error}</p>`)}</div>`}
+${blindSpots && html`<div class="notice error"><strong>Incomplete: ${blindSpots}.</strong> The figures hold only for the stacks that were read, as they stood.${errors.map((error) => html`<p>${error}</p>`)}</div>`}
 ${warnings.map((warning) => html`<p class="notice warning">${warning}</p>`)}
 ${section("By stack", stackRows)}
 ${coverage && section("By type", typeRows)}
 ${coverage && uncovered && html`<section><h2>Not covered</h2><p class="muted">TagPropagator neither reads nor tags these. CloudFormation may tag them itself.</p><p class="card types">${uncovered}</p></section>`}
 </main>
 <footer class="muted">${notes.map((note) => html`<p>${note}</p>`)}
-${coverage && html`<p>A thing is fully tagged when every tag on it is right, excluded or held back. What could not be checked counts against the figure.</p>`}</footer>
+${coverage && html`<p>A thing is fully tagged when every tag on it is right, excluded or held back. A thing that could not be checked counts as not tagged.</p>`}</footer>
 </body>
 </html>
 `.source;
