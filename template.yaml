@@ -38,7 +38,7 @@ Parameters:
     Type: String
     Default: Apply
     AllowedValues: [Apply, ReportOnly]
-    Description: ReportOnly writes no tag and logs what it would write. It is the trial run and the kill switch.
+    Description: ReportOnly writes no tag and logs what is missing. It is the trial run and the kill switch.
   SweepHours:
     Type: String
     Default: "6"

@@ -1,0 +1,71 @@
+import { StackStatus } from "@aws-sdk/client-cloudformation";
+import { expect, test } from "vitest";
+import { answerTagger } from "../../src/app/answer-tagger.ts";
+import { deadlineWithin } from "../../src/app/context.ts";
+import { taskIn } from "../../src/app/messages.ts";
+import { installationFrom } from "../../src/model/installation.ts";
+import { isSettled } from "../../src/model/stack.ts";
+import { install, projectFile } from "./installed.ts";
+
+const { properties, idsOf, arnOf, environmentOf } = install();
+const rules = idsOf("AWS::Events::Rule");
+
+const sample = (name) => JSON.parse(projectFile(`events/${name}.json`));
+const eventIn = (name) => JSON.parse(sample(name).Records[0].body);
+const withDetail = (event, detail) => ({ ...event, detail: { ...event.detail, ...detail } });
+
+const fits = (pattern, value) =>
+  Array.isArray(pattern)
+    ? pattern.includes(value)
+    : Object.keys(pattern).every((key) => fits(pattern[key], value?.[key]));
+const rulesFor = (event) =>
+  rules.filter((id) => properties[id].EventPattern && fits(properties[id].EventPattern, event));
+
+test.each([
+  ["watcher", ["SettledRule"], { stackId: sample("tagger").StackId, settled: true }],
+  ["watcher-launch", ["LaunchRule"], { group: "workers", instanceIds: ["i-0a1b2c3d4e5f67890"] }],
+  ["watcher-sweep", [], { sweep: true }],
+])("events/%s.json passes its rule's pattern and means something to the watcher", (name, matching, task) => {
+  expect(rulesFor(eventIn(name))).toEqual(matching);
+  expect(taskIn(sample(name).Records[0].body)).toMatchObject(task);
+});
+
+test("the rule lets through exactly the statuses that the engine calls settled", () => {
+  const statuses = Object.values(StackStatus);
+  const passes = (status) => rulesFor(withDetail(eventIn("watcher"), { "status-details": { status } })).length > 0;
+  expect(statuses.filter(passes)).toEqual(statuses.filter((status) => isSettled({ status })));
+});
+
+test("a launch into a warm pool counts, and a failed launch does not", () => {
+  const launch = eventIn("watcher-launch");
+  expect(rulesFor(withDetail(launch, { Destination: "WarmPool" }))).toEqual(["LaunchRule"]);
+  expect(rulesFor({ ...launch, "detail-type": "EC2 Instance Launch Unsuccessful" })).toEqual([]);
+});
+
+test("every rule sends its events unchanged to the queue, which admits those rules and no others", () => {
+  for (const id of rules) expect(properties[id].Targets).toEqual([{ Id: "Queue", Arn: arnOf("Queue") }]);
+  const [{ Condition }] = properties.QueuePolicy.PolicyDocument.Statement;
+  expect(Condition.ArnEquals["aws:SourceArn"]).toEqual(rules.map(arnOf));
+});
+
+test.each([
+  [{}, "rate(6 hours)"],
+  [{ SweepHours: "1" }, "rate(1 hour)"],
+])("the sweep with %o runs at %s", (parameters, schedule) => {
+  expect(install(parameters).properties.SweepRule.ScheduleExpression).toBe(schedule);
+});
+
+test("events/tagger.json is answered, even where its stack does not exist", async () => {
+  const event = sample("tagger");
+  const context = {
+    connect: () => ({ stacks: { describe: async () => undefined } }),
+    installation: installationFrom(environmentOf("TaggerFunction")),
+    journal: { log() {}, count() {} },
+  };
+  expect(event.ServiceToken).toBe(arnOf("TaggerFunction"));
+  expect(await answerTagger(event, context, deadlineWithin(60_000))).toMatchObject({
+    Status: "SUCCESS",
+    RequestId: event.RequestId,
+    Data: { Summary: expect.stringContaining("no-stack=1") },
+  });
+});

@@ -1,0 +1,99 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { cloudWatchJournal } from "../../src/aws/journal.ts";
+import { memoryItem } from "../../src/aws/ledger-format.ts";
+import { installationFrom } from "../../src/model/installation.ts";
+import { DEFAULT_LEDGER_TABLE, TAGGER, TAGGER_FUNCTION, TRANSFORM } from "../../src/model/names.ts";
+import { reasons } from "../../src/model/report.ts";
+import { customResource } from "../../src/template/tagger.ts";
+import { install, projectFile, template } from "./installed.ts";
+
+const { properties, environmentOf, arnOf } = install();
+
+afterEach(() => vi.restoreAllMocks());
+
+test("the names are those that users' stacks and the CLI depend on", () => {
+  expect(properties.Macro).toMatchObject({ Name: TRANSFORM, FunctionName: arnOf("MacroFunction") });
+  expect(environmentOf("MacroFunction").TAGGER_ARN).toMatch(new RegExp(`:function:${TAGGER_FUNCTION}$`));
+});
+
+test("the installer must choose RoleTagKeys, and nothing else", () => {
+  const required = Object.keys(template.Parameters).filter((name) => template.Parameters[name].Default === undefined);
+  expect(required).toEqual(["RoleTagKeys"]);
+});
+
+test("the installer's choices reach the code", () => {
+  const chosen = install({ TagKeys: "a, b*", RoleTagKeys: "", Scope: "AllStacks", Mode: "ReportOnly" });
+  const lists = { tagKeys: ["a", "b*"], roleTagKeys: [] };
+  const all = { ...lists, scope: "AllStacks", mode: "ReportOnly", stackId: expect.stringContaining(":stack/") };
+  expect(installationFrom(chosen.environmentOf("MacroFunction"))).toMatchObject(lists);
+  expect(installationFrom(chosen.environmentOf("TaggerFunction"))).toEqual(all);
+  expect(chosen.environmentOf("TaggerFunction").QUEUE_URL).toBe("Queue");
+  expect(chosen.environmentOf("WatcherFunction")).toEqual(chosen.environmentOf("TaggerFunction"));
+});
+
+test.each([
+  ["Create", ["LedgerTable"]],
+  ["Reuse", []],
+])("Ledger=%s uses the table that the CLI looks for", (Ledger, tables) => {
+  const installed = install({ Ledger });
+  expect(installed.idsOf("AWS::DynamoDB::Table")).toEqual(tables);
+  expect(installed.environmentOf("TaggerFunction").LEDGER_TABLE).toBe(DEFAULT_LEDGER_TABLE);
+});
+
+test("the table is retained, and keyed and expired as the ledger writes it", () => {
+  const item = memoryItem("key", { stackId: "stack", declared: true, wrote: [], given: [], savedAt: 0 });
+  const { KeySchema, TimeToLiveSpecification } = properties.LedgerTable;
+  expect(item[KeySchema[0].AttributeName].S).toContain("key");
+  expect(Number(item[TimeToLiveSpecification.AttributeName].N)).toBeGreaterThan(0);
+  expect(template.Resources.LedgerTable.DeletionPolicy).toBe("RetainExceptOnCreate");
+});
+
+test("CloudFormation waits for each of the tagger's attempts, and Lambda for no longer", () => {
+  const PAUSE_BEFORE_A_RETRY = 60;
+  const { ServiceTimeout } = customResource(TAGGER.type, "arn", {}).Properties;
+  const { MaximumRetryAttempts: retries, MaximumEventAgeInSeconds } = properties.TaggerRetry;
+  expect(retries).toBe(1);
+  expect(ServiceTimeout).toBeGreaterThan(2 * properties.TaggerFunction.Timeout + PAUSE_BEFORE_A_RETRY);
+  expect(MaximumEventAgeInSeconds).toBe(ServiceTimeout);
+});
+
+test("a message stays hidden for as long as Lambda may hold it, and a batch can fail in part", () => {
+  const { MaximumBatchingWindowInSeconds, FunctionResponseTypes } = properties.WatcherSource;
+  const longest = 6 * properties.WatcherFunction.Timeout + MaximumBatchingWindowInSeconds;
+  expect(properties.Queue.VisibilityTimeout).toBeGreaterThanOrEqual(longest);
+  expect(FunctionResponseTypes).toEqual(["ReportBatchItemFailures"]);
+});
+
+test("the denials alarm watches a metric that the journal writes", () => {
+  const write = vi.spyOn(process.stdout, "write").mockReturnValue(true);
+  cloudWatchJournal().count({ TagsWritten: 0, TagsSkipped: 0, Denials: 7, FailedRuns: 0 });
+  const line = JSON.parse(String(write.mock.lastCall[0]));
+  const { Namespace, MetricName, Dimensions } = properties.DenialsAlarm;
+  expect(line._aws.CloudWatchMetrics).toMatchObject([{ Namespace, Dimensions: [Dimensions.map(({ Name }) => Name)] }]);
+  expect(line).toMatchObject({ [MetricName]: 7, [Dimensions[0].Name]: Dimensions[0].Value });
+});
+
+test.each(["DenialsAlarm", "DeadLettersAlarm"])("%s notifies the topic, if there is one", (id) => {
+  const AlarmTopicArn = "arn:aws:sns:us-east-1:123456789012:alerts";
+  expect(install({ AlarmTopicArn }).properties[id].AlarmActions).toEqual([AlarmTopicArn]);
+  expect(properties[id].AlarmActions).toBeUndefined();
+});
+
+test("no ARN names a partition", () => {
+  expect(JSON.stringify(template)).not.toContain("arn:aws");
+});
+
+test("the repository's metadata has the package's version and licence", () => {
+  const { version, license } = JSON.parse(projectFile("package.json"));
+  const metadata = template.Metadata["AWS::ServerlessRepo::Application"];
+  expect(metadata).toMatchObject({ SemanticVersion: version, SpdxLicenseId: license });
+});
+
+test.each([
+  ["Parameters", Object.keys(template.Parameters)],
+  ["Skip reasons", Object.keys(reasons)],
+])("the manual's table of %s is complete", (heading, names) => {
+  const section = projectFile("docs/operations.md").split(`## ${heading}\n`)[1].split("\n## ")[0];
+  const listed = [...section.matchAll(/^\| `([\w-]+)` \|/gm)].map(([, name]) => name);
+  expect(listed.sort()).toEqual([...names].sort());
+});
