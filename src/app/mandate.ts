@@ -25,7 +25,8 @@ export async function mandateFor(lineage: Lineage, installation: Installation, l
   const { standing, managedDescendants } = (await ledger.stacks([id])).get(id) ?? {};
   if (standing && hasSettled(lineage)) {
     const { midUpdate, ...exclusions } = standing;
-    const rolledBack = midUpdate && lineage.some(({ stack }) => isRollback(stack));
+    // The root tells: a nested stack that an update passes over keeps the status of an earlier one.
+    const rolledBack = midUpdate && isRollback(rootOf(lineage).stack);
     if (rolledBack && !isOptedOut(lineage)) return { kind: "last-run", exclusions, managedDescendants };
     await ledger.retire(id);
   }
