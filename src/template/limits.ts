@@ -20,7 +20,16 @@ export function tooDeep(): TemplateError {
   return new TemplateError(`The template nests deeper than the limit of ${MAX_DEPTH} levels.`);
 }
 
+/** What comes along when a template is copied from a web page, and what a parser's message would not reveal. */
+const PASTED = [
+  [/^```/, " Remove the Markdown fence."],
+  [/\u00a0/, " The line holds a no-break space: type a plain one."],
+] as const;
+
 export function syntaxError(text: string, offset: number, cause: string): TemplateError {
   const lines = text.slice(0, offset).split("\n");
-  return new TemplateError(`line ${lines.length}, column ${(lines.at(-1) ?? "").length + 1}: ${cause}`);
+  const column = (lines.at(-1) ?? "").length + 1;
+  const [line = ""] = text.slice(offset - column + 1).split("\n", 1);
+  const hint = PASTED.find(([pattern]) => pattern.test(line))?.[1] ?? "";
+  return new TemplateError(`line ${lines.length}, column ${column}: ${cause}${hint}`);
 }

@@ -2,15 +2,15 @@ import { MAX_FILE_BYTES, tooLarge } from "./limits.ts";
 import { readJson } from "./read-json.ts";
 import { isMap, type Template, TemplateError } from "./template.ts";
 
-/** YAML can open with a brace too, but then its first key has no double quotes. */
-const OPENS_AS_JSON = /^\s*\{\s*["}/]/;
+/** YAML can open with a brace too, but then its first key has no double quotes. No YAML template opens with a slash. */
+const OPENS_AS_JSON = /^\s*(\/[/*]|\{\s*["}/])/;
 
 /** Reads JSON or YAML as CloudFormation does. */
 export async function readTemplate(text: string): Promise<Template> {
   if (Buffer.byteLength(text) > MAX_FILE_BYTES) throw tooLarge("The template");
   if (text.includes("\0"))
     throw new TemplateError("The template is not UTF-8 text. If it is UTF-16, save it as UTF-8.");
-  const body = text.replace(/^\uFEFF/, "");
+  const body = text.replace(/^\uFEFF/, "").replace(/\r(?!\n)/g, "\n");
   const template = OPENS_AS_JSON.test(body) ? readJson(body) : (await import("./read-yaml.ts")).readYaml(body);
   if (isMap(template)) return template;
   const found = template === null ? "The template is empty" : "This is not a template";

@@ -35,6 +35,8 @@ test.each([
   ["YAML with a BOM and CRLF", "\uFEFF# note\r\nA: |\r\n  x // y\r\n"],
   ["YAML between document marks", "---\nA: |\n  x // y\n---\n"],
   ["YAML that opens with a brace", '{A: "x // y\\n"}'],
+  ["YAML with CR alone", "A: |\r  x // y\r"],
+  ["JSON under a comment", '// note\n{"A": "x // y\\n"}'],
   ["JSON with a BOM, CRLF and tabs", '\uFEFF{\r\n\t"A": "x // y\\n"\r\n}'],
   ["JSON with comments", '{ // one\n /* two */ "A": "x // y\\n" }'],
 ])("%s reads like a clean file", async (_name, text) => {
@@ -55,6 +57,8 @@ test.each([
   ["a missing comma in JSON", '{\r\n  "A": 1\r\n  "B": 2\r\n}', "line 3, column 3"],
   ["a bare word in JSON", '{"A": true, "B": nope}', "line 1, column 19"],
   ["JSON cut short", '{"A": "b', "line 1, column 9: unexpected end of the file"],
+  ["a Markdown fence", "```yaml\nA: 1\n```", "Remove the Markdown fence"],
+  ["a no-break space", "A: 1\nB:\u00a02\nC: 3", "holds a no-break space"],
   ["a tab in YAML", "A:\n\tB: 1", "line 2, column 1: Tabs"],
   ["two short forms on one value", "A: !Base64 !Sub x", "line 1, column 12"],
   ["an unquoted dynamic reference", "A: {{resolve:ssm:x}}", "line 1, column 5: a key must be text"],
