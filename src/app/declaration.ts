@@ -1,5 +1,5 @@
 import { type EffectiveSettings, isTypePattern, namesResource } from "../model/effective-settings.ts";
-import { MAIN_ROUTE_TABLE, TAGGER } from "../model/names.ts";
+import { TAGGER } from "../model/names.ts";
 import { isSettled, locationOf, type Stack, type StackResource } from "../model/stack.ts";
 import type { OwnTags } from "../model/tags.ts";
 import { effectiveSettings } from "../template/deployed-settings.ts";
@@ -41,7 +41,6 @@ export async function readDeclaration(lineage: Lineage, stacks: Stacks): Promise
   return {
     stack,
     resources: rows
-      .filter(({ type }) => type !== TAGGER.type && type !== MAIN_ROUTE_TABLE.type)
       // A resource that the update removes keeps its row until cleanup.
       .filter((row) => isSettled(stack) || definitions.has(row.logicalId))
       .map((row) => declare(row, definitions.get(row.logicalId), evaluate)),

@@ -1,4 +1,4 @@
-import { kindOf } from "../model/catalog.ts";
+import { isPlumbing, kindOf } from "../model/catalog.ts";
 import { type ChildName, childKinds } from "../model/children.ts";
 import { groupBy, unique } from "../model/collections.ts";
 import { namesResource } from "../model/effective-settings.ts";
@@ -44,7 +44,7 @@ export async function discover(declaration: Declaration, things: Things, claimed
   const parentsOnly: Found[] = [];
   let searches: Search[] = [];
 
-  for (const resource of declaration.resources) {
+  for (const resource of declaration.resources.filter(({ type }) => !isPlumbing(type))) {
     const { type, physicalId, logicalId } = resource;
     const kind = kindOf(type);
     const leave = (state: State, skip: Skip): number =>

@@ -1,4 +1,4 @@
-import { kindOf } from "../model/catalog.ts";
+import { isPlumbing, kindOf } from "../model/catalog.ts";
 import { type ChildName, childKinds } from "../model/children.ts";
 import { groupBy, present } from "../model/collections.ts";
 import { type EffectiveSettings, namesResource } from "../model/effective-settings.ts";
@@ -95,6 +95,7 @@ function thingsOf(logicalId: string, resource: Resource, surroundings: Surroundi
   const { stackTags, installation, settings, evaluate } = surroundings;
   const declared = { type: resource.Type, id: "", logicalId, tags: [] };
   const kind = kindOf(resource.Type);
+  if (isPlumbing(resource.Type)) return [];
   if (!kind) return [{ ...declared, unchecked: { state: "not-covered", reason: "not-covered" } }];
   if (namesResource(settings.excludeResources, declared)) {
     return [{ ...declared, unchecked: { state: "excluded", reason: "excluded-resource" } }];

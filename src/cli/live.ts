@@ -8,7 +8,7 @@ import { type Inspection, inspect, type LiveCommand, type Visit } from "./inspec
 import type { Options } from "./options.ts";
 import { publish, sayErrors } from "./publish.ts";
 import { renderOutcome, renderTable } from "./render/table.ts";
-import { isPlumbing, placeOf, type Result } from "./result.ts";
+import { placeOf, type Result } from "./result.ts";
 import { canAsk, confirm, interruptibly, paintFor } from "./terminal.ts";
 import { counted } from "./text.ts";
 
@@ -57,9 +57,9 @@ export async function write(command: "apply" | "untag", stacks: readonly string[
 
 function resultOf(command: LiveCommand, { visits, errors, notes }: Inspection): Result {
   const stacks = visits.map(({ place: { account, region }, run: { report, lineage } }) => {
-    const things = report.things.filter((thing) => !isPlumbing(thing));
+    const things = command === "untag" ? report.things.flatMap(whatWeWrote) : report.things;
     const settled = lineage !== undefined && hasSettled(lineage);
-    return { account, region, settled, ...report, things: command === "untag" ? things.flatMap(whatWeWrote) : things };
+    return { account, region, settled, ...report, things };
   });
   return { command, applied: false, stacks, errors, warnings: [], notes };
 }

@@ -8,7 +8,6 @@ import { didYouMean, quoted, refuse } from "../template/mistakes.ts";
 import { entriesOf, type Template } from "../template/template.ts";
 import type { Options } from "./options.ts";
 import { publish } from "./publish.ts";
-import { isPlumbing } from "./result.ts";
 import { ASSUMED, ownVariables } from "./settings.ts";
 import { nameOf, withTemplate } from "./template-file.ts";
 import { asJson } from "./text.ts";
@@ -33,7 +32,7 @@ export async function planTemplate(file: string, options: Options): Promise<void
     {
       command: "plan-template",
       applied: false,
-      stacks: [{ ...stack, things: things.filter((thing) => !isPlumbing(thing)) }],
+      stacks: [{ ...stack, things }],
       errors: [],
       warnings,
       notes: options.tags ? notes : [...notes, "No stack tags were given. Pass them with --tags KEY=VALUE."],

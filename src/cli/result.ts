@@ -1,4 +1,3 @@
-import { MAIN_ROUTE_TABLE, NESTED_STACK_TYPE, TAGGER } from "../model/names.ts";
 import {
   findingsOn,
   isAcceptable,
@@ -7,7 +6,6 @@ import {
   type Skip,
   type StackReport,
   type TagReport,
-  type ThingReport,
 } from "../model/report.ts";
 import { isAbsent } from "../model/stack.ts";
 
@@ -31,13 +29,6 @@ export interface StackResult extends StackReport {
 }
 
 export type Finding = Pick<TagReport, "state" | "skip">;
-
-const PLUMBING: readonly string[] = [TAGGER.type, MAIN_ROUTE_TABLE.type, NESTED_STACK_TYPE];
-
-/** Our own resources are no gap in coverage, and a nested stack has a report of its own. */
-export function isPlumbing({ type }: ThingReport): boolean {
-  return PLUMBING.includes(type);
-}
 
 export function explain({ reason, detail }: Skip): string {
   return detail ?? reasons[reason];

@@ -1,5 +1,6 @@
 import { type ChildName, INSTANCE_CHILDREN } from "./children.ts";
 import type { Lookup } from "./lookups.ts";
+import { MAIN_ROUTE_TABLE, NESTED_STACK_TYPE, TAGGER } from "./names.ts";
 
 /** What the product knows about one CloudFormation resource type. */
 export interface Kind {
@@ -158,6 +159,11 @@ export const catalog: Readonly<Record<string, Kind>> = {
   "AWS::Lambda::Function": { children: ["functionLogGroup"] },
   "AWS::Route53Resolver::ResolverEndpoint": { children: ["resolverInterfaces"] },
 };
+
+/** Our own resources are no gap in coverage, and a nested stack has a report of its own. */
+export function isPlumbing(type: string): boolean {
+  return type === TAGGER.type || type === MAIN_ROUTE_TABLE.type || type === NESTED_STACK_TYPE;
+}
 
 export function kindOf(type: string): Kind | undefined {
   return Object.hasOwn(catalog, type) ? catalog[type] : undefined;
