@@ -1,11 +1,12 @@
 import { Fault, type Reason } from "../model/report.ts";
 
 const REASON_BY_NAME: readonly (readonly [RegExp, Reason])[] = [
-  [/AccessDenied|Unauthorized|NotAuthorized|Forbidden/, "denied"],
+  [/AccessDenied|Unauthorized|NotAuthorized|Forbidden|AuthFailure/, "denied"],
   [/Throttl|RequestLimitExceeded|TooManyRequests|ProvisionedThroughput/, "throttled"],
   [/ConcurrentModification|ResourceContention|OperationAborted/, "throttled"],
   [/NotFound|NoSuchEntity/, "not-found"],
   [/^(Invalid(?!ClientToken|Signature)|Validation|BadRequest)|TagPolicy|TooManyTags|LimitExceeded|InUse/, "refused"],
+  [/NotPermitted|^Unsupported|Unmodifiable|^ClientException/, "refused"],
 ];
 
 export function faultFrom(error: unknown): Fault {

@@ -30,9 +30,9 @@ import type { Lookup } from "../model/lookups.ts";
 import { type Adapter, type Finder, oneByOne, pairsFrom, tagsFrom } from "./adapter.ts";
 import type { Command, Session } from "./session.ts";
 
-/** IAM has the same three calls for every kind of entity, under different names. One page holds all 50 tags. */
+/** IAM has the same three calls for every kind of entity, under different names. */
 interface Entity {
-  read(id: string): Command<{ Tags?: Tag[]; InstanceProfile?: { Tags?: Tag[] } }>;
+  read(id: string, marker?: string): Command<{ Tags?: Tag[]; Marker?: string; InstanceProfile?: { Tags?: Tag[] } }>;
   tag(id: string, tags: Tag[]): Command<unknown>;
   untag(id: string, keys: string[]): Command<unknown>;
 }
@@ -45,7 +45,7 @@ function entity<Field extends string>(
 ): Entity {
   const named = (id: string) => ({ [field]: id }) as Record<Field, string>;
   return {
-    read: (id) => new Read(named(id)),
+    read: (id, Marker) => new Read({ ...named(id), ...(Marker && { Marker }) }),
     tag: (id, Tags) => new Write({ ...named(id), Tags }),
     untag: (id, TagKeys) => new Remove({ ...named(id), TagKeys }),
   };
@@ -84,11 +84,13 @@ const entities: Readonly<Record<Lookup<"iam">, Entity>> = {
 
 export function iam(session: Session): Adapter<"iam"> {
   const api = session.api(IAMClient, 4);
-  const finder = ({ read }: Entity): Finder =>
-    oneByOne(async (id) => {
-      const answer = await api.send(read(id));
-      return { id, tags: tagsFrom((answer.InstanceProfile ?? answer).Tags) };
-    });
+  // IAM may cut a page short at any length, and a tag that we missed would be overwritten.
+  const tagsOf = async (kind: Entity, id: string, marker?: string): Promise<Tag[]> => {
+    const page = await api.send(kind.read(id, marker));
+    const { Tags = [] } = page.InstanceProfile ?? page;
+    return page.Marker ? [...Tags, ...(await tagsOf(kind, id, page.Marker))] : Tags;
+  };
+  const finder = (kind: Entity): Finder => oneByOne(async (id) => ({ id, tags: tagsFrom(await tagsOf(kind, id)) }));
   const finders = Object.entries(entities).map(([lookup, kind]) => [lookup, finder(kind)]);
 
   return {
