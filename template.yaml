@@ -265,6 +265,8 @@ Resources:
       Description: Tags a stack's things when it settles, when a group launches an instance, and on each sweep
       CodeUri: dist/watcher
       Timeout: 300
+      # It feeds its own queue, and counts its own looks. Lambda's guard could drop fresh events that share their batch.
+      RecursiveLoop: Allow
       Role: !GetAtt WatcherRole.Arn
       LoggingConfig:
         LogGroup: !Ref WatcherLogs

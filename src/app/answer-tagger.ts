@@ -89,12 +89,14 @@ function failsDeploy(run: Run): boolean {
 }
 
 async function findMainRouteTable(event: Event, context: Context, deadline: Deadline): Promise<Outcome> {
-  const answerWith = (id: string): Outcome => ({ id, data: { [MAIN_ROUTE_TABLE.attribute]: id } });
   const vpcId = String(event.ResourceProperties?.VpcId);
-  // Routes hang on this id, so it changes only with the VPC.
-  if (event.RequestType === "Update" && event.OldResourceProperties?.VpcId === vpcId) {
-    return answerWith(event.PhysicalResourceId);
-  }
+  const answerWith = (tableId: string): Outcome => ({
+    id: `${vpcId}/${tableId}`,
+    data: { [MAIN_ROUTE_TABLE.attribute]: tableId },
+  });
+  // The physical id remembers the answer: routes hang on it, and a rollback must not depend on a lookup.
+  const [knownVpc, knownTable] = event.RequestType === "Update" ? event.PhysicalResourceId.split("/") : [];
+  if (knownVpc === vpcId && knownTable) return answerWith(knownTable);
   try {
     return answerWith(await mainRouteTableOf(vpcId, event.StackId, context.connect(deadline.signal)));
   } catch (error) {

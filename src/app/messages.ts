@@ -1,7 +1,9 @@
 import type { FollowUp } from "./ports.ts";
 
-/** What a queued message asks for: our own follow-ups, and EventBridge's events read as such. */
-export type Task = (FollowUp & { readonly settled?: true }) | { readonly sweep: true };
+/** A place to look: one of our own follow-ups, or one of EventBridge's events read as such. */
+export type Errand = FollowUp & { readonly settled?: true };
+
+export const SWEEP = "sweep";
 
 interface Body {
   readonly source?: unknown;
@@ -14,12 +16,12 @@ interface Body {
 }
 
 /** Takes nothing from a message but where to look. */
-export function taskIn(text: string): Task | undefined {
+export function taskIn(text: string): Errand | typeof SWEEP | undefined {
   const body = parse(text);
   const look = typeof body.look === "number" ? body.look : 0;
   switch (body.source) {
     case "aws.events":
-      return { sweep: true };
+      return SWEEP;
     case "aws.cloudformation": {
       const stackId = body.detail?.["stack-id"];
       return isName(stackId) ? { stackId, settled: true } : undefined;
@@ -32,7 +34,7 @@ export function taskIn(text: string): Task | undefined {
   }
 }
 
-function launch(group: unknown, instanceIds: unknown, look: number): Task | undefined {
+function launch(group: unknown, instanceIds: unknown, look: number): Errand | undefined {
   const valid = isName(group) && Array.isArray(instanceIds) && instanceIds.every(isInstanceId);
   return valid ? { group, instanceIds, look } : undefined;
 }

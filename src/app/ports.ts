@@ -86,7 +86,7 @@ export type FollowUp =
 /** Where the functions say what they did. */
 export interface Journal {
   log(line: Readonly<Record<string, unknown>> & { readonly message: string }): void;
-  count(metrics: Readonly<Record<Metric, number>>): void;
+  count(metrics: Readonly<Partial<Record<Metric, number>>>): void;
 }
 
-export type Metric = "TagsWritten" | "TagsSkipped" | "Denials" | "FailedRuns";
+type Metric = "TagsWritten" | "TagsSkipped" | "Denials" | "FailedRuns";
