@@ -24,7 +24,7 @@ async function writeArchives(folder: string): Promise<Map<unknown, string>> {
   try {
     for (const name of FUNCTIONS) {
       await bundle(name, bundles);
-      const archive = await archiveOf(join(bundles, name));
+      const archive = archiveOf(join(bundles, name));
       const key = `tag-propagator-${name}-${createHash("sha256").update(archive).digest("hex").slice(0, 16)}.zip`;
       await writeFile(join(folder, key), archive);
       keys.set(`dist/${name}`, key);
