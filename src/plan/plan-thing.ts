@@ -42,16 +42,18 @@ interface Slot {
   readonly rival?: string;
 }
 
+/** The rank of an excluded spelling: it gives way to any other, and clashes with none. */
+const EXCLUDED = -1;
+
 function slotsOf({ thing, wanted }: Subject, { settings }: Policy): Slot[] {
   const identity = keyIdentity(thing.type);
   const liveKeys = new Map([...thing.tags.keys()].map((key) => [identity(key), key]));
-  // An excluded spelling gives way to any other, unless it is CloudFormation's to write.
   const rank = ([key, { source }]: [string, Want]): number =>
-    source !== "own" && matchesAny(settings.excludeTagKeys, key) ? -1 : SOURCES.indexOf(source);
+    source !== "own" && matchesAny(settings.excludeTagKeys, key) ? EXCLUDED : SOURCES.indexOf(source);
 
   const slots = [...groupBy(wanted.tags, ([key]) => identity(key))].flatMap(([id, spellings]) => {
     const top = Math.max(...spellings.map(rank));
-    const winners = spellings.filter((spelling) => rank(spelling) === top);
+    const winners = top === EXCLUDED ? [spellings[0]] : spellings.filter((spelling) => rank(spelling) === top);
     return winners.map(([key, want]): Slot => {
       const rival = winners.find(([other]) => other !== key)?.[0];
       return { key, want, rival, liveKey: thing.tags.has(key) ? key : liveKeys.get(id) };

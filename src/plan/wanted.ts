@@ -39,8 +39,10 @@ export function wantedFor(sources: Sources): { readonly itself: Wanted; readonly
 
   // A key that may be own, and does not hold what the stack gives, may hold the own value.
   const mayBeOwn = (key: string): boolean =>
-    matchesAny(own.uncertain, key) && !own.known.has(key) && (!live || live.get(key) !== itself.get(key)?.value);
-  const doubtful = [...(live ?? itself).keys()].filter((key) => !isReserved(key) && mayBeOwn(key));
+    matchesAny(own.uncertain, key) && !own.known.has(key) && (!live || holdsOther(key));
+  const holdsOther = (key: string): boolean =>
+    liveValues.has(identity(key)) && live?.get(key) !== itself.get(key)?.value;
+  const doubtful = [...itself.keys(), ...(live?.keys() ?? [])].filter((key) => !isReserved(key) && mayBeOwn(key));
 
   const children = new Map(itself);
   for (const key of doubtful) {

@@ -21,6 +21,8 @@ interface Case {
   ours?: Pairs;
   theirs?: Pairs;
   computedOwn?: string;
+  /** Patterns for keys that may be own. */
+  uncertain?: string[];
   exclude?: string[];
   force?: string[];
   env?: Environment;
@@ -34,6 +36,7 @@ function plan({
   ours = {},
   theirs,
   computedOwn,
+  uncertain = [],
   exclude = [],
   force = [],
   env,
@@ -47,7 +50,7 @@ function plan({
     settings,
     logicalId: "Id",
     type: thing.type,
-    own: { known, uncertain: [] },
+    own: { known, uncertain },
     live: thing.tags,
   });
   const wrote = Object.entries(ours).map(([key, value]) => ({ key, value, at: 0 }));
@@ -140,6 +143,21 @@ test.each<[string, Case, Pairs]>([
     "reads a role's computed own tag in any spelling",
     { on: "role", computedOwn: "Env", theirs: { env: "a" } },
     { Env: "right" },
+  ],
+  [
+    "leaves a role's tag that may be its own, in any spelling",
+    { on: "role", stack: { env: "b" }, ours: { Env: "a" }, uncertain: ["*"] },
+    { env: "unresolved" },
+  ],
+  [
+    "removes our value when both spellings are excluded",
+    { on: "role", stack: { Env: "b", env: "a" }, ours: { env: "a" }, exclude: ["*"] },
+    { Env: "remove" },
+  ],
+  [
+    "respells no tag that may be a role's own",
+    { on: "role", stack: { env: "a", Env: "a" }, ours: { env: "a" }, uncertain: ["*"] },
+    { Env: "unresolved" },
   ],
 ])("%s", (_name, given, expected) => {
   expect(plan(given)).toEqual(expected);
