@@ -1,0 +1,107 @@
+import type { SQSRecord } from "aws-lambda";
+import type { Lease, Ledger, Queue, Stacks } from "../../src/app/ports.ts";
+import type { Memory, StackRecord } from "../../src/model/ledger.ts";
+import { Fault } from "../../src/model/report.ts";
+import { TYPES } from "./spec.ts";
+import { clock, type Stack, type World } from "./world.ts";
+
+export function stacksPort({ stacks }: World): Stacks {
+  const described = ({ id, status, spec, parent, updatedAt }: Stack) => {
+    const tags = new Map(Object.entries(spec.tags));
+    return { id, name: id, status, tags, parameters: new Map(), parentId: parent?.id, updatedAt };
+  };
+  const stack = (id: string) => stacks.get(id) as Stack;
+  return {
+    describe: async (id) => described(stack(id)),
+    list: async () => [...stacks.values()].map(described),
+    template: async (id) => stack(id).template,
+    tagger: async (id) => stack(id).tagger,
+    async resources(id) {
+      const { resources, nested } = stack(id);
+      return [
+        ...[...resources].map(([logicalId, { thing }]) => ({
+          logicalId,
+          type: TYPES[logicalId],
+          physicalId: thing.id,
+        })),
+        ...(nested ? [{ logicalId: "Nested", type: "AWS::CloudFormation::Stack", physicalId: nested.id }] : []),
+      ];
+    },
+  };
+}
+
+export function ledgerPort(memories: Map<string, Memory>): Ledger {
+  const records = new Map<string, StackRecord>();
+  const leases = new Map<string, Lease>();
+  const amend = (id: string, change: Partial<StackRecord>) =>
+    void records.set(id, { managedDescendants: [], ...records.get(id), ...change });
+  const some = <T>(all: ReadonlyMap<string, T>, keys: readonly string[]) =>
+    new Map([...all].filter(([key]) => keys.includes(key)));
+
+  return {
+    stacks: async (ids) => some(records, ids),
+    async lease(id, lease, standing) {
+      if ((leases.get(id)?.until ?? 0) >= clock.now) throw new Fault("busy");
+      leases.set(id, lease);
+      if (standing) amend(id, { standing });
+    },
+    async release(id, { holder }) {
+      if (leases.get(id)?.holder !== holder) throw new Fault("busy");
+      leases.delete(id);
+    },
+    retire: async (id) => amend(id, { standing: undefined }),
+    noteDescendant: async (rootId, id) => amend(rootId, { managedDescendants: [id] }),
+    recall: async (keys) => some(memories, keys),
+    async remember(changed) {
+      for (const [key, memory] of changed) memories.set(key, memory);
+    },
+  };
+}
+
+export interface Message {
+  readonly id: string;
+  readonly body: { readonly source?: string; readonly detail?: Record<string, string> };
+  visibleAt: number;
+  receipts: number;
+}
+
+const VISIBILITY_MS = 720_000;
+
+export class Inbox {
+  messages: Message[] = [];
+  private sent = 0;
+
+  readonly port: Queue = {
+    send: async (followUps, delaySeconds) => {
+      for (const followUp of followUps) this.add(followUp, delaySeconds);
+    },
+    retry: async (retries) => {
+      for (const { receiptHandle, afterSeconds } of retries) {
+        for (const message of this.messages) {
+          if (message.id === receiptHandle) message.visibleAt = clock.now + afterSeconds * 1000;
+        }
+      }
+    },
+  };
+
+  add(body: object, delaySeconds = 0) {
+    this.messages.push({ id: String(++this.sent), body, visibleAt: clock.now + delaySeconds * 1000, receipts: 0 });
+  }
+
+  visible() {
+    return this.messages.filter(({ visibleAt }) => visibleAt <= clock.now);
+  }
+
+  receive(batch: readonly Message[]) {
+    return batch.map((message) => {
+      message.visibleAt = clock.now + VISIBILITY_MS;
+      const attributes = { ApproximateReceiveCount: String(++message.receipts) };
+      const { id, body } = message;
+      return { messageId: id, receiptHandle: id, body: JSON.stringify(body), attributes } as SQSRecord;
+    });
+  }
+
+  delete(done: readonly Message[]) {
+    this.messages = this.messages.filter((message) => !done.includes(message));
+  }
+}
