@@ -14,7 +14,12 @@ import { listen } from "./listen.ts";
 type Item = Record<string, AttributeValue>;
 
 const dynalite: (options: object) => Server = createRequire(import.meta.url)("dynalite");
-export const ledgerEndpoint = await listen(dynalite({ createTableMs: 0, deleteTableMs: 0 }));
+const server = dynalite({ createTableMs: 0, deleteTableMs: 0 });
+// The SDK would take the simulated time for a skewed clock, and retry each error after a real pause.
+server.prependListener("request", (_request, response) => {
+  response.sendDate = false;
+});
+export const ledgerEndpoint = await listen(server);
 
 const client = new DynamoDBClient({ endpoint: ledgerEndpoint });
 // Bound before any mock, so that a test's own look at the table is neither logged nor faulted.

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
 import type * as SQS from "@aws-sdk/client-sqs";
 import type { SQSBatchResponse } from "aws-lambda";
 import { handler as watcher } from "../../../functions/watcher/index.ts";
@@ -7,8 +8,11 @@ import type { Clock } from "./clock.ts";
 import type { Lambda } from "./lambda.ts";
 
 export const QUEUE_URL = "http://127.0.0.1:9/123456789012/TagPropagator";
-/** Lambda stops a function that has fed its own queue this many times in a row. */
-const MAX_HOPS = 16;
+const installation = readFileSync(new URL("../../../template.yaml", import.meta.url), "utf8");
+/** Unless told not to, Lambda stops a function that has fed its own queue this many times in a row. */
+const MAX_HOPS = /^ +RecursiveLoop: Allow\b/m.test(installation) ? Number.POSITIVE_INFINITY : 16;
+/** Far more than any test needs: a watcher that gets here is looping. */
+const MAX_TURNS = 5000;
 
 export interface Message {
   readonly messageId: string;
@@ -47,7 +51,8 @@ export class Queue {
   /** Delivers batches until the queue is empty, or until nothing more falls due within that time. */
   async drain(withinSeconds: number): Promise<void> {
     const end = this.clock.now() + withinSeconds * 1000;
-    while (this.messages.size > 0) {
+    for (let turn = 0; this.messages.size > 0; turn++) {
+      if (turn === MAX_TURNS) throw new Error("The queue never empties.");
       if (await this.deliver()) continue;
       const next = [...this.messages].reduce(
         (first, { visibleAt }) => Math.min(first, visibleAt),

@@ -13,6 +13,7 @@ import { awsError, type Fake, isAwsError } from "../services/protocol.ts";
 import type { Props } from "../values.ts";
 import type { Clock } from "./clock.ts";
 import type { FunctionName, Lambda } from "./lambda.ts";
+import { inPart } from "./partial.ts";
 
 const clients = {
   autoscaling: AutoScalingClient,
@@ -42,8 +43,16 @@ export type CallPattern = "*" | Service | `${Service}:${string}` | ((call: Call)
 
 export interface Fault {
   readonly on: CallPattern;
-  /** An AWS error to answer with; no answer until the call is aborted; the function's death; or anything else. */
-  readonly do: { readonly error: string; readonly message?: string } | "hang" | "crash" | ((call: Call) => unknown);
+  /**
+   * An AWS error to answer with; how many of a batch's entries to hand back undone; no answer until the call is
+   * aborted; the function's death; or anything else.
+   */
+  readonly do:
+    | { readonly error: string; readonly message?: string }
+    | { readonly unprocessed: number }
+    | "hang"
+    | "crash"
+    | ((call: Call) => unknown);
   /** Strike once the call has taken effect. */
   readonly after?: boolean;
   /** Let this many matching calls pass first. */
@@ -61,6 +70,10 @@ interface Command {
   readonly input: Props;
 }
 type Options = { readonly abortSignal?: AbortSignal } | undefined;
+
+function withInput(command: Command, input: Props): Command {
+  return Reflect.construct(command.constructor, [input]);
+}
 
 const realSend = DynamoDBClient.prototype.send;
 
@@ -90,7 +103,9 @@ export class Wire {
         // sinon keeps every call and its result, and cannot forget them during one.
         queueMicrotask(() => mock.resetHistory());
         return wire.send(service, command, options?.abortSignal, (call) =>
-          service === "dynamodb" ? Reflect.apply(realSend, this, [command]) : wire.answer(fakes[service], call),
+          service === "dynamodb"
+            ? Reflect.apply(realSend, this, [withInput(command, call.input)])
+            : wire.answer(fakes[service], call),
         );
       } as never);
       return mock;
@@ -126,7 +141,10 @@ export class Wire {
     const faults = this.faultsFor(call);
     try {
       for (const fault of faults) if (!fault.after) await this.strike(fault, call, signal);
-      const output = await perform(call);
+      const [undone] = faults.flatMap(({ do: it }) =>
+        typeof it === "object" && "unprocessed" in it ? it.unprocessed : [],
+      );
+      const output = await (undone ? inPart(call, undone, perform) : perform(call));
       for (const fault of faults) if (fault.after) await this.strike(fault, call, signal);
       this.stopIfOver(signal);
       return output;
@@ -147,10 +165,12 @@ export class Wire {
   }
 
   private async strike({ do: effect }: Fault, call: Call, signal: AbortSignal | undefined): Promise<void> {
-    if (typeof effect === "object") throw awsError(effect.error, effect.message ?? `Injected ${effect.error}`);
+    if (typeof effect === "object" && "error" in effect) {
+      throw awsError(effect.error, effect.message ?? `Injected ${effect.error}`);
+    }
     if (typeof effect === "function") await effect(call);
     else if (effect === "crash") this.lambda.current?.end("crashed");
-    else await this.hang(signal);
+    else if (effect === "hang") await this.hang(signal);
     this.stopIfOver(signal);
   }
 
