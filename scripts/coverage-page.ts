@@ -80,6 +80,8 @@ ${table(
   ],
 )}
 
+A backup selection that is made after a volume was tagged does not take the tag back.
+
 A group's tags are written with \`PropagateAtLaunch\` off, unless it is already on, and its instances are tagged directly. No launch template gets a new version, and no node is rolled.
 `;
 }

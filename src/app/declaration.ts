@@ -25,7 +25,8 @@ export interface Declaration {
 
 export async function readDeclaration(lineage: Lineage, stacks: Stacks): Promise<Declaration> {
   const [{ stack, tagger }, parent, ...further] = lineage;
-  const inherits = parent && lineage.slice(1).some((ancestor) => ancestor.tagger);
+  // In a deploy, an ancestor's template may hold a Tagger that does not exist yet.
+  const inherits = parent && lineage.slice(1).some((ancestor) => ancestor.tagger || !isSettled(ancestor.stack));
   const [rows, template, above] = await Promise.all([
     stacks.resources(stack.id),
     stacks.template(stack.id).then(readTemplate),
@@ -44,7 +45,9 @@ export async function readDeclaration(lineage: Lineage, stacks: Stacks): Promise
       // A resource that the update removes keeps its row until cleanup.
       .filter((row) => isSettled(stack) || definitions.has(row.logicalId))
       .map((row) => declare(row, definitions.get(row.logicalId), evaluate)),
-    settings: above ? inherit(settings, tagger !== undefined, stack.id, above) : settings,
+    settings: above
+      ? inherit(settings, tagger !== undefined || definitions.has(TAGGER.logicalId), stack.id, above)
+      : settings,
   };
 }
 
@@ -71,13 +74,15 @@ function referencesOf(stack: Stack, rows: readonly StackResource[]): ReadonlyMap
 /** A nested stack takes what its parent's template says of it and, without a Tagger of its own, the parent's settings. */
 function inherit(own: EffectiveSettings, hasTagger: boolean, stackId: string, parent: Declaration): EffectiveSettings {
   const resource = parent.resources.find(({ physicalId }) => physicalId === stackId);
-  const passedDown = (resource && parent.settings.resourceTags.get(resource.logicalId)) ?? [];
+  const { tags, resourceTags, excludeResources } = parent.settings;
+  const offered = [...(hasTagger ? [] : tags), ...((resource && resourceTags.get(resource.logicalId)) ?? [])];
+  // The resource's own tags win, and arrive as this stack's tags.
+  const passedDown = offered.filter(([key]) => !resource?.own.known.has(key));
   if (hasTagger) return { ...own, tags: new Map([...passedDown, ...own.tags]) };
 
-  const { tags, excludeResources } = parent.settings;
   return {
     ...parent.settings,
-    tags: new Map([...tags, ...passedDown]),
+    tags: new Map(passedDown),
     resourceTags: own.resourceTags,
     // Logical ids belong to the template that names them.
     excludeResources:

@@ -28,7 +28,8 @@ export async function mandateFor(lineage: Lineage, installation: Installation, l
     // The root tells: a nested stack that an update passes over keeps the status of an earlier one.
     const rolledBack = midUpdate && isRollback(rootOf(lineage).stack);
     if (rolledBack && !isOptedOut(lineage)) return { kind: "last-run", exclusions, managedDescendants };
-    await ledger.retire(id);
+    // The sweep knows of a Tagger only from the ledger, and must find it should the stack opt in again.
+    if (!lineage[0].tagger) await ledger.retire(id);
   }
   return { kind: "none", managedDescendants };
 }

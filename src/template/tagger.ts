@@ -10,6 +10,9 @@ import { ifCreated, inIdOrder, type WrittenResource } from "./written-settings.t
 /** Above the function's 120 s timeout, Lambda's minute of waiting and one retry. */
 const SERVICE_TIMEOUT_SECONDS = 360;
 
+/** The Tagger must see it, to keep its keys off the volumes of instances that it covers. */
+const BACKUP_SELECTION = "AWS::Backup::BackupSelection";
+
 /** Retained, so that no delete ever waits for us, not even after an uninstall. */
 export function customResource(type: string, taggerArn: string, properties: JsonMap): Resource {
   return {
@@ -30,7 +33,7 @@ export function taggerResource(
   const excluded = argumentsOf(settings.ExcludeResources).filter((pattern) => typeof pattern === "string");
   const awaited = inIdOrder(resources).filter(
     (written) =>
-      kindOf(written.type) &&
+      (kindOf(written.type) || written.type === BACKUP_SELECTION) &&
       // Every imported resource has a DeletionPolicy, and an import may change nothing else.
       written.resource.DeletionPolicy === undefined &&
       !waitForTagger.has(written.logicalId) &&
