@@ -1,6 +1,6 @@
 import type { BackupSelection } from "@aws-sdk/client-backup";
 import type { Cloud } from "./cloud.ts";
-import { fillWarmPool, scale } from "./resources/groups.ts";
+import { attachToGroup, fillWarmPool, scale } from "./resources/groups.ts";
 import { attach } from "./resources/instances.ts";
 import { addLogGroup } from "./resources/logs.ts";
 import { make } from "./resources/make.ts";
@@ -25,6 +25,11 @@ export class Surroundings {
 
   fillWarmPool(group: Thing, size: number): Thing[] {
     return fillWarmPool(this.cloud, groupIn(group), size);
+  }
+
+  /** Makes a running instance a member, as `AttachInstances` does. */
+  attachToGroup(group: Thing, instance: Thing): void {
+    attachToGroup(this.cloud, groupIn(group), instance);
   }
 
   /** Attaches a volume or an interface, as Kubernetes does. Advance the clock first if it is to come later. */

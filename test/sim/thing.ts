@@ -27,8 +27,8 @@ export class Thing {
   readonly type: string;
   readonly id: string;
   readonly service?: TagService;
-  readonly parent?: Thing;
-  readonly label?: string;
+  parent?: Thing;
+  label?: string;
   readonly keys: Record<string, string | undefined>;
   readonly data: Record<string, unknown>;
   readonly attributes: Record<string, unknown>;

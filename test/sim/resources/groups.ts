@@ -54,14 +54,25 @@ export function scale(cloud: Cloud, group: Thing, size: number, label = "instanc
     const instance = launch(cloud, props, (blueprint) =>
       cloud.add({ ...blueprint, of: [group, label], tags: [...(blueprint.tags ?? []), ...inherited] }),
     );
-    if (group.type === GROUP) {
-      const Destination = label === "instance" ? "AutoScalingGroup" : "WarmPool";
-      const detail = { AutoScalingGroupName: group.id, EC2InstanceId: instance.id, Origin: "EC2", Destination };
-      const resources = [String(group.data.AutoScalingGroupARN), arn("ec2", `instance/${instance.id}`)];
-      cloud.announce("aws.autoscaling", "EC2 Instance Launch Successful", resources, detail);
-    }
+    if (group.type === GROUP) announceLaunch(cloud, group, instance);
     return instance;
   });
+}
+
+function announceLaunch(cloud: Cloud, group: Thing, instance: Thing): void {
+  const Destination = instance.label === "instance" ? "AutoScalingGroup" : "WarmPool";
+  const detail = { AutoScalingGroupName: group.id, EC2InstanceId: instance.id, Origin: "EC2", Destination };
+  const resources = [String(group.data.AutoScalingGroupARN), arn("ec2", `instance/${instance.id}`)];
+  cloud.announce("aws.autoscaling", "EC2 Instance Launch Successful", resources, detail);
+}
+
+/** Whether the group's `aws:cloudformation:` tags replace the instance's is not known. Here they do not. */
+export function attachToGroup(cloud: Cloud, group: Thing, instance: Thing): void {
+  Object.assign(instance, { parent: group, label: "instance" });
+  group.liveChildren.add(instance);
+  const inherited = Object.entries(group.tags).filter(([key]) => group.propagatedKeys.has(key));
+  instance.write([...inherited, ["aws:autoscaling:groupName", group.id]], []);
+  announceLaunch(cloud, group, instance);
 }
 
 export function fillWarmPool(cloud: Cloud, group: Thing, size: number): Thing[] {
