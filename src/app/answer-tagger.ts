@@ -58,7 +58,7 @@ async function tagStack(stackId: string, context: Context, deadline: Deadline): 
   const run = await reconcile({ stack: stackId, caller: "tagger" }, context, deadline);
   await queueTheRest(run, context, deadline);
 
-  const summary = oneLine(summarize(run.report));
+  const summary = run.mandate?.kind === "none" ? "not-managed" : oneLine(summarize(run.report));
   const fails = failsDeploy(run) && context.installation.mode === "Apply";
   const failure = `Not every tag was applied, and FailOn is set: ${summary}. The tagger's log has each key and cause.`;
   return { data: { Summary: summary }, failure: fails ? failure : undefined };

@@ -1,3 +1,4 @@
+import pMap from "p-map";
 import type { Edit, Unwritten } from "../app/ports.ts";
 import { chunks, groupBy } from "../model/collections.ts";
 import { type Skip, skipFor } from "../model/report.ts";
@@ -5,8 +6,10 @@ import type { Tags } from "../model/tags.ts";
 import type { Thing } from "../model/thing.ts";
 import type { Batch, Writer } from "./adapter.ts";
 
-/** Finding the one key or thing that a policy turns down is worth this many calls; confirming a blanket denial is not. */
+/** Looking for the key or thing that a policy turns down ends after this many calls with no success: it is all of them. */
 const PROBES = 200;
+/** So that the first batches' probes are answered before the rest have used the allowance up. */
+const FEW_AT_ONCE = { concurrency: 8 };
 
 /** Makes one service's edits in as few calls as it takes, and returns the tags that it could not write. */
 export async function writeEdits(edits: readonly Edit[], writer: Writer): Promise<Unwritten[]> {
@@ -17,6 +20,7 @@ export async function writeEdits(edits: readonly Edit[], writer: Writer): Promis
   const send = async (batch: Batch, action: "set" | "remove"): Promise<void> => {
     try {
       await writer[action](batch);
+      probes = PROBES;
     } catch (error) {
       const skip = skipFor(error);
       const { lost, parts } = dissect(batch, skip, probes);
@@ -27,12 +31,14 @@ export async function writeEdits(edits: readonly Edit[], writer: Writer): Promis
   };
 
   const lanes = writer.thingsPerCall > 1 ? [edits] : edits.map((edit) => [edit]);
-  await Promise.all(
-    lanes.map(async (lane) => {
+  await pMap(
+    lanes,
+    async (lane) => {
       for (const action of ["remove", "set"] as const) {
-        await Promise.all(batchesOf(lane, action, writer).map((batch) => send(batch, action)));
+        await pMap(batchesOf(lane, action, writer), (batch) => send(batch, action), FEW_AT_ONCE);
       }
-    }),
+    },
+    FEW_AT_ONCE,
   );
   return unwritten;
 }

@@ -84,7 +84,7 @@ function planKey(slot: Slot, subject: Subject, policy: Policy): TagReport | unde
 
   const found = live === undefined ? undefined : { value: live, misspelt, origin: originOf(key, live, subject) };
   if (!want && found?.origin === "foreign") return undefined;
-  const mayBeOwn = isOwn || (!want && matchesAny(subject.wanted.unsure, key));
+  const mayBeOwn = isOwn || ((!want || excluded) && matchesAny(subject.wanted.unsure, key));
   if (excluded && (mayBeOwn || found?.origin !== "ours")) return report("excluded", { reason: "excluded-key" });
 
   const held = holdBack(key, subject, policy.installation, policy.settings.forceTagKeys);

@@ -107,7 +107,7 @@ test("a forged request gets that stack's ordinary run, and an answer of counts a
 
   for (const [StackId, Summary] of [
     [stack.id, "things=4 written=0 right=3 skipped=1 (conflict=1)"],
-    [unmanaged.id, "things=0 written=0 right=0 skipped=0"],
+    [unmanaged.id, "not-managed"],
     ["nowhere", "things=0 written=0 right=0 skipped=0 (no-stack=1)"],
   ]) {
     const answer = await forge(StackId);
