@@ -4,10 +4,10 @@ import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { ROOT } from "../scripts/bundle.ts";
 import { functions, invoke } from "../test/moto/support/functions.ts";
-import { median, mib, ms, type Row, race, timed, times } from "./measure.ts";
+import { mib, ms, type Row, race, timed, times } from "./measure.ts";
 import { inAccount, instances, someTags, templateOf } from "./workloads.ts";
 
-const ROUNDS = 15;
+const ROUNDS = 21;
 const MACRO_ENV = {
   TAGGER_ARN: "arn:aws:lambda:us-east-1:123456789012:function:TagPropagator-Tagger",
   ROLE_TAG_KEYS: "*",
@@ -69,46 +69,52 @@ export async function macro(dist: string): Promise<Row[]> {
     bare,
     'export const handler = async ({ requestId, fragment }) => ({ requestId, status: "success", fragment });',
   );
-  const eventOf = (resources: number) => ({
-    requestId: "1",
-    templateParameterValues: { Image: "ami-1" },
-    fragment: templateOf(resources),
-  });
-  const event = eventOf(500);
-
-  const coldStart = (file: string) => () => timed(() => invoke(file, event, { env: MACRO_ENV }));
-  const [ours, theirs] = await race(ROUNDS, coldStart(bundle), coldStart(bare));
-  const ratio = ours.wallMs / theirs.wallMs;
   const hasSdk = readdirSync(join(dist, "macro")).some((file) =>
     readFileSync(join(dist, "macro", file), "utf8").includes("@aws-sdk"),
   );
+  const eventOf = (fragment: object) => ({ requestId: "1", templateParameterValues: { Image: "ami-1" }, fragment });
+  const [plain, named] = [templateOf(500), templateOf(500, true)];
+  const size = `${(JSON.stringify(named).length / 1e6).toFixed(2)} MB`;
 
-  Object.assign(process.env, MACRO_ENV);
-  const { handler } = await import(pathToFileURL(bundle).href);
-  const warm = async (input: object) => {
-    const runs = [];
-    for (let round = 0; round < 40; round++) runs.push(await timed(() => handler(input)));
-    if (runs[0].status !== "success") throw new Error(runs[0].errorMessage);
-    return median(runs.map(({ wallMs }) => wallMs));
-  };
-  const [large, small] = [await warm(event), await warm(eventOf(50))];
-  const size = `${(JSON.stringify(event.fragment).length / 1e6).toFixed(2)} MB`;
-
-  return [
-    {
-      work: `macro cold start, 500 resources, ${size}`,
+  async function coldStart(work: string, template: object): Promise<Row> {
+    const start = (file: string) => () => timed(() => invoke(file, eventOf(template), { env: MACRO_ENV }));
+    const [ours, theirs] = await race(ROUNDS, start(bundle), start(bare));
+    const ratio = ours.wallMs / theirs.wallMs;
+    return {
+      work,
       reference: `bare Node, ${ms(theirs.wallMs)}`,
       measured: `${ms(ours.wallMs)}, ${times(ratio)}; ${hasSdk ? "has the" : "no"} SDK`,
       goal: "1.3×; no SDK",
       holds: ratio <= 1.3 && !hasSdk,
+    };
+  }
+
+  Object.assign(process.env, MACRO_ENV);
+  const { handler } = await import(pathToFileURL(bundle).href);
+  const warm = (template: object) => async () => {
+    const run = await timed(() => handler(eventOf(template)));
+    if (run.status !== "success") throw new Error(run.errorMessage);
+    return run;
+  };
+  const [large, small] = await race(101, warm(named), warm(templateOf(50, true)));
+  const growth = large.wallMs / small.wallMs;
+
+  return [
+    await coldStart(`macro cold start, 500 resources, ${size}`, plain),
+    await coldStart("the same, with `Metadata` tags on every resource", named),
+    {
+      work: "macro warm, the same",
+      reference: "",
+      measured: ms(large.wallMs),
+      goal: "50 ms",
+      holds: large.wallMs < 50,
     },
-    { work: "macro warm, the same", reference: "", measured: ms(large), goal: "50 ms", holds: large < 50 },
     {
       work: "macro warm, 50 → 500 resources",
       reference: "",
-      measured: `time ${times(large / small)}`,
+      measured: times(growth),
       goal: "12×",
-      holds: large / small <= 12,
+      holds: growth <= 12,
     },
   ];
 }

@@ -5,9 +5,18 @@ import { join } from "node:path";
 import { BUNDLES, bundle } from "../scripts/bundle.ts";
 import { callCounts, throttledRoles } from "./calls.ts";
 import { macro, taggerColdStart } from "./cold-starts.ts";
+import { liveCommands, offlineCommands } from "./commands.ts";
 import { growth } from "./growth.ts";
 
-const parts = { calls: callCounts, roles: throttledRoles, tagger: taggerColdStart, macro, growth };
+const parts = {
+  calls: callCounts,
+  roles: throttledRoles,
+  tagger: taggerColdStart,
+  macro,
+  offline: offlineCommands,
+  growth,
+  live: liveCommands,
+};
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !Object.hasOwn(parts, name));
 if (unknown) throw new Error(`There is no part "${unknown}". Choose from ${Object.keys(parts).join(", ")}.`);

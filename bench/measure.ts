@@ -7,7 +7,7 @@ export interface Row {
   holds?: boolean;
 }
 
-export function median(values: number[]) {
+function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }
 

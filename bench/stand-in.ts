@@ -1,6 +1,6 @@
 import { behind } from "../test/moto/support/account.ts";
 import { type Call, startProxy } from "../test/moto/support/proxy.ts";
-import { xml } from "../test/moto/support/stacks.ts";
+import { ACCOUNT, xml } from "../test/moto/support/stacks.ts";
 
 export type StandIn = Awaited<ReturnType<typeof standIn>>;
 
@@ -61,6 +61,7 @@ export async function standIn() {
 
   const members = (id: string) => tagsOf(id).map(([Key, Value]) => ({ Key, Value }));
   const queries = {
+    GetCallerIdentity: () => ({ Account: ACCOUNT }),
     ListRoleTags: (query) => ({ Tags: members(query.get("RoleName")) }),
     TagRole: (query) => tag([query.get("RoleName")], query, "Tags.member"),
     CreateOrUpdateTags: (query) => tag([query.get("Tags.member.1.ResourceId")], query, "Tags.member"),

@@ -20,11 +20,13 @@ export async function inAccount<T>(use: (account: StandIn) => Promise<T>) {
   }
 }
 
-/** A template of this many resources (the Tagger included, once processed), 2 KB each. */
-export function templateOf(resources: number) {
+/** A template of this many resources (the Tagger included, once processed), 2 KB each. `named` gives each `Metadata` tags. */
+export function templateOf(resources: number, named = false) {
   const instance = (n: number) => ({
     Type: "AWS::EC2::Instance",
-    Metadata: { TagPropagator: { Tags: { Name: `web-${n}` } } },
+    Metadata: named
+      ? { TagPropagator: { Tags: { Name: `web-${n}` } } }
+      : { Purpose: `web server number ${n} of the pool` },
     Properties: {
       ImageId: { Ref: "Image" },
       Tags: many(5, (k) => ({ Key: `own-${k}`, Value: { "Fn::Sub": `\${AWS::StackName}-${k}` } })),
