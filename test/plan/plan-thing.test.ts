@@ -159,6 +159,11 @@ test.each<[string, Case, Pairs]>([
     { on: "role", stack: { env: "a", Env: "a" }, ours: { env: "a" }, uncertain: ["*"] },
     { Env: "unresolved" },
   ],
+  [
+    "leaves an excluded key that may have become own",
+    { on: "subnet", stack: { a: "1" }, ours: { a: "1" }, exclude: ["a"], uncertain: ["*"] },
+    { a: "excluded-key" },
+  ],
 ])("%s", (_name, given, expected) => {
   expect(plan(given)).toEqual(expected);
 });
