@@ -1,5 +1,6 @@
 import type { Exclusions } from "../model/effective-settings.ts";
 import type { Installation } from "../model/installation.ts";
+import type { Standing } from "../model/ledger.ts";
 import { isRollback } from "../model/stack.ts";
 import { hasSettled, isManaged, isOptedOut, type Lineage, rootOf } from "./lineage.ts";
 import type { Ledger } from "./ports.ts";
@@ -14,22 +15,31 @@ export type Mandate = (
   readonly managedDescendants?: readonly string[];
 };
 
-export async function mandateFor(lineage: Lineage, installation: Installation, ledger: Ledger): Promise<Mandate> {
-  const { id } = lineage[0].stack;
+const DORMANT: Standing = { midUpdate: false, excludeTagKeys: [], excludeResources: [] };
+
+export async function mandateFor(
+  lineage: Lineage,
+  caller: "tagger" | "watcher",
+  installation: Installation,
+  ledger: Ledger,
+): Promise<Mandate> {
+  const [{ stack, tagger }] = lineage;
+  const root = rootOf(lineage);
   if (isManaged(lineage, installation)) {
-    const root = rootOf(lineage);
-    if (!isManaged([root], installation)) await ledger.noteDescendant(root.stack.id, id);
+    if (!isManaged([root], installation)) await ledger.noteDescendant(root.stack.id, stack.id);
     return { kind: "managed" };
   }
 
-  const { standing, managedDescendants } = (await ledger.stacks([id])).get(id) ?? {};
-  if (standing && hasSettled(lineage)) {
+  const { standing, managedDescendants } = (await ledger.stacks([stack.id])).get(stack.id) ?? {};
+  if (tagger) {
+    // It has opted out. The sweep knows of a Tagger only from the ledger, and must find it should it opt in again.
+    if (caller === "tagger") await ledger.noteStanding(stack.id, DORMANT);
+  } else if (standing && hasSettled(lineage)) {
     const { midUpdate, ...exclusions } = standing;
     // The root tells: a nested stack that an update passes over keeps the status of an earlier one.
-    const rolledBack = midUpdate && isRollback(rootOf(lineage).stack);
+    const rolledBack = midUpdate && isRollback(root.stack);
     if (rolledBack && !isOptedOut(lineage)) return { kind: "last-run", exclusions, managedDescendants };
-    // The sweep knows of a Tagger only from the ledger, and must find it should the stack opt in again.
-    if (!lineage[0].tagger) await ledger.retire(id);
+    await ledger.noteStanding(stack.id, undefined);
   }
   return { kind: "none", managedDescendants };
 }

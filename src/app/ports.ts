@@ -60,8 +60,8 @@ export interface Ledger {
   lease(stackId: string, lease: Lease, standing?: Standing): Promise<void>;
   /** Gives the lease back, if it is still this run's, and keeps `result` as the stack's last. */
   release(stackId: string, lease: Lease, result?: object): Promise<void>;
-  /** Notes that the stack is no longer managed. */
-  retire(stackId: string): Promise<void>;
+  /** Without a standing, the sweep no longer looks at the stack. */
+  noteStanding(stackId: string, standing: Standing | undefined): Promise<void>;
   noteDescendant(rootId: string, stackId: string): Promise<void>;
   recall(keys: readonly string[]): Promise<ReadonlyMap<string, Memory>>;
   remember(memories: ReadonlyMap<string, Memory>): Promise<void>;

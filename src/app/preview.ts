@@ -102,7 +102,7 @@ function thingsOf(logicalId: string, resource: Resource, surroundings: Surroundi
   }
 
   const own = ownTags(resource, evaluate);
-  const { itself, children } = wantedFor({ stackTags, settings, logicalId, own, live: undefined });
+  const { itself, children } = wantedFor({ ...declared, stackTags, settings, own, live: undefined });
   const policy: Policy = { installation, settings, phase: "settled", overwrite: [] };
   const plan = (thing: Thing, wanted: Wanted, isChild: boolean): TagReport[] =>
     planThing({ thing, wanted, isChild, wrote: [], given: [] }, policy).map(explained);

@@ -53,7 +53,8 @@ async function advance(progress: Progress, request: Request, context: Context, d
   if (isAbsent(stack)) return;
   progress.managed = isManaged(lineage, installation);
 
-  const mandate = request.caller === "person" ? undefined : await mandateFor(lineage, installation, ports.ledger);
+  const mandate =
+    request.caller === "person" ? undefined : await mandateFor(lineage, request.caller, installation, ports.ledger);
   progress.mandate = mandate;
   if (mandate?.kind === "none") return;
 
@@ -143,7 +144,7 @@ async function conclude(
     // A run for a few launched instances says nothing about the stack as a whole.
     await ledger.release(stackId, lease, launches ? undefined : { at: new Date().toISOString(), status, ...summary });
     const isOver = !launches && !fault && !isUnfinished(run) && !wantsSecondLook(run);
-    if (run.mandate?.kind === "last-run" && isOver) await ledger.retire(stackId);
+    if (run.mandate?.kind === "last-run" && isOver) await ledger.noteStanding(stackId, undefined);
   } catch (error) {
     journal.log({ message: "the lease is left to expire", stackId, ...skipFor(error) });
   }

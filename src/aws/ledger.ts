@@ -8,6 +8,7 @@ import {
 } from "@aws-sdk/client-dynamodb";
 import type { Ledger } from "../app/ports.ts";
 import { chunks, unique } from "../model/collections.ts";
+import type { Standing } from "../model/ledger.ts";
 import { Fault } from "../model/report.ts";
 import {
   expiryAfter,
@@ -91,7 +92,7 @@ export function ledger(session: Session, TableName: string): Ledger {
           ":holder": { S: holder },
           ":until": { N: String(until) },
           ":now": { N: String(Date.now()) },
-          ...(standing && { ":standing": { S: JSON.stringify(standing) } }),
+          ...(standing && standingValue(standing)),
         },
       }),
     release: (stackId, { holder }, result) =>
@@ -101,7 +102,11 @@ export function ledger(session: Session, TableName: string): Ledger {
         onlyIf: "leaseHolder = :holder",
         values: { ":holder": { S: holder }, ...(result && { ":result": { S: JSON.stringify(result) } }) },
       }),
-    retire: (stackId) => update(stackId, { more: "REMOVE standing" }),
+    noteStanding: (stackId, standing) =>
+      update(
+        stackId,
+        standing ? { set: ["standing = :standing"], values: standingValue(standing) } : { more: "REMOVE standing" },
+      ),
     noteDescendant: (rootId, stackId) =>
       update(rootId, { more: "ADD managedDescendants :stack", values: { ":stack": { SS: [stackId] } } }),
 
@@ -116,6 +121,10 @@ export function ledger(session: Session, TableName: string): Ledger {
       });
     },
   };
+}
+
+function standingValue(standing: Standing): Item {
+  return { ":standing": { S: JSON.stringify(standing) } };
 }
 
 /** DynamoDB may do part of a batch and hand back the rest, which the SDK does not retry. */

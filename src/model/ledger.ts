@@ -30,7 +30,7 @@ export interface Standing extends Exclusions {
 }
 
 export interface StackRecord {
-  /** Absent once the stack is no longer managed. */
+  /** Absent once the stack is neither managed nor has a Tagger. */
   readonly standing?: Standing;
   /** Managed stacks nested somewhere under this root, which is not managed itself. */
   readonly managedDescendants: readonly string[];

@@ -23,18 +23,17 @@ export interface Sources {
   readonly stackTags: Tags;
   readonly settings: EffectiveSettings;
   readonly logicalId: string;
+  readonly type: string;
   readonly own: OwnTags;
   /** The declared resource's tags, where we can read them. */
   readonly live: Tags | undefined;
-  /** Its type, which tells whether the live keys ignore case. */
-  readonly type?: string;
 }
 
 /** What a declared resource wants on itself, and on its children. */
 export function wantedFor(sources: Sources): { readonly itself: Wanted; readonly children: Wanted } {
   const { own, live } = sources;
   const itself = givenTo(sources);
-  const identity = keyIdentity(sources.type ?? "");
+  const identity = keyIdentity(sources.type);
   const liveValues = new Map([...(live ?? [])].map(([key, value]) => [identity(key), value]));
 
   // A key that may be own, and does not hold what the stack gives, may hold the own value.

@@ -78,6 +78,11 @@ export const named: Record<string, History> = {
     first: [stackTag("a")],
     steps: [quiet, { ...deploy(stackTag()), pause: 4 }, { do: "watch" }],
   },
+  "the event of opting back in is lost": {
+    resources: ["Server"],
+    first: [{ edit: "stack tag", key: "tag-propagator", value: "disabled" }, stackTag("a")],
+    steps: [quiet, deploy({ edit: "stack tag", key: "tag-propagator" }), { do: "lose event", pick: 0 }],
+  },
   "the update that first adds the Transform rolls back": {
     resources: ["Server"],
     first: [{ edit: "toggle Transform" }],

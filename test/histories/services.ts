@@ -49,7 +49,7 @@ export function ledgerPort(memories: Map<string, Memory>): Ledger {
       if (leases.get(id)?.holder !== holder) throw new Fault("busy");
       leases.delete(id);
     },
-    retire: async (id) => amend(id, { standing: undefined }),
+    noteStanding: async (id, standing) => amend(id, { standing }),
     noteDescendant: async (rootId, id) => amend(rootId, { managedDescendants: [id] }),
     recall: async (keys) => some(memories, keys),
     async remember(changed) {

@@ -2,7 +2,7 @@ import { StackStatus } from "@aws-sdk/client-cloudformation";
 import { expect, test } from "vitest";
 import { answerTagger } from "../../src/app/answer-tagger.ts";
 import { deadlineWithin } from "../../src/app/context.ts";
-import { taskIn } from "../../src/app/messages.ts";
+import { SWEEP, taskIn } from "../../src/app/messages.ts";
 import { installationFrom } from "../../src/model/installation.ts";
 import { isSettled } from "../../src/model/stack.ts";
 import { install, projectFile } from "./installed.ts";
@@ -23,11 +23,11 @@ const rulesFor = (event) =>
 
 test.each([
   ["watcher", ["SettledRule"], { stackId: sample("tagger").StackId, settled: true }],
-  ["watcher-launch", ["LaunchRule"], { group: "workers", instanceIds: ["i-0a1b2c3d4e5f67890"] }],
-  ["watcher-sweep", [], { sweep: true }],
+  ["watcher-launch", ["LaunchRule"], { group: "workers", instanceIds: ["i-0a1b2c3d4e5f67890"], look: 0 }],
+  ["watcher-sweep", [], SWEEP],
 ])("events/%s.json passes its rule's pattern and means something to the watcher", (name, matching, task) => {
   expect(rulesFor(eventIn(name))).toEqual(matching);
-  expect(taskIn(sample(name).Records[0].body)).toMatchObject(task);
+  expect(taskIn(sample(name).Records[0].body)).toEqual(task);
 });
 
 test("the rule lets through exactly the statuses that the engine calls settled", () => {
