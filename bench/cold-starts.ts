@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { ROOT } from "../scripts/bundle.ts";
+import { ROOT } from "../scripts/bundle-options.ts";
 import { functions, invoke } from "../test/moto/support/functions.ts";
 import { mib, ms, type Row, race, timed, times } from "./measure.ts";
 import { inAccount, instances, someTags, templateOf } from "./workloads.ts";
@@ -100,7 +100,8 @@ export async function macro(dist: string): Promise<Row[]> {
   const growth = large.wallMs / small.wallMs;
 
   return [
-    await coldStart(`macro cold start, 500 resources, ${size}`, plain),
+    await coldStart(`macro cold start, 500 resources, ${size}`, { ...plain, Metadata: undefined }),
+    await coldStart("the same, with settings", plain),
     await coldStart("the same, with `Metadata` tags on every resource", named),
     {
       work: "macro warm, the same",

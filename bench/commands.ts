@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
-import { ROOT } from "../scripts/bundle.ts";
+import { ROOT } from "../scripts/bundle-options.ts";
 import { addStacks, idleNodeKiB, tenfold } from "./growth.ts";
 import { ms, type Row, race, timed, times } from "./measure.ts";
 import { templateOf } from "./workloads.ts";
@@ -15,8 +15,8 @@ const node = (args: string[], env = {}) =>
   timed(() => promisify(execFile)(process.execPath, args, { env, maxBuffer: Number.POSITIVE_INFINITY }));
 
 export async function offlineCommands(dist: string): Promise<Row[]> {
-  const cli = join(dist, "cli", "index.mjs");
-  const [bare, small] = [join(dist, "empty.mjs"), join(dist, "small.json")];
+  const cli = join(dist, "cli", "index.cjs");
+  const [bare, small] = [join(dist, "empty.cjs"), join(dist, "small.json")];
   writeFileSync(bare, "");
   writeFileSync(small, JSON.stringify(templateOf(3)));
   const example = join(ROOT, "examples", "plain.yaml");
@@ -64,7 +64,7 @@ export async function liveCommands(dist: string): Promise<Row[]> {
   const probe = join(dist, "peak.cjs");
   writeFileSync(probe, PEAK_ON_EXIT);
   const run = async (account, ...args: string[]) => {
-    const { wallMs, stderr } = await node(["--require", probe, join(dist, "cli", "index.mjs"), ...args], account.env);
+    const { wallMs, stderr } = await node(["--require", probe, join(dist, "cli", "index.cjs"), ...args], account.env);
     return { handlerMs: wallMs, peakKiB: Number(/VmHWM:\s*(\d+)/.exec(stderr)?.[1]) };
   };
   const idle = await idleNodeKiB(dist);

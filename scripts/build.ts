@@ -1,7 +1,8 @@
 // Usage: npm run build [-- [--out FOLDER] [macro|tagger|watcher|cli]...]
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { BUNDLES, bundle, ROOT } from "./bundle.ts";
+import { BUNDLES, bundle } from "./bundle.ts";
+import { ROOT } from "./bundle-options.ts";
 
 const { values, positionals } = parseArgs({ options: { out: { type: "string" } }, allowPositionals: true });
 

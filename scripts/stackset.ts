@@ -7,8 +7,9 @@ import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
 import { readTemplate } from "../src/template/read.ts";
 import { at, entriesOf, isMap, type JsonMap, type Template } from "../src/template/template.ts";
-import { bundle, FUNCTIONS, ROOT } from "./bundle.ts";
+import { bundle, FUNCTIONS } from "./bundle.ts";
 import { archiveOf } from "./bundle-archive.ts";
+import { ROOT } from "./bundle-options.ts";
 
 const CODE_BUCKET_PREFIX = {
   Type: "String",

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { program } from "./program.ts";
 import { say } from "./terminal.ts";
 
@@ -15,4 +14,4 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => error.code === "EPI
 process.stderr.on("error", () => undefined);
 
 // Nothing calls process.exit after a report: it would drop what a pipe has not taken yet.
-await program().parseAsync().catch(fail);
+program().parseAsync().catch(fail);

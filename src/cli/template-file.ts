@@ -1,4 +1,4 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, readFileSync, statSync } from "node:fs";
 import { MAX_FILE_BYTES, tooLarge } from "../template/limits.ts";
 import { readTemplate } from "../template/read.ts";
 import { isMap, type Template, TemplateError } from "../template/template.ts";
@@ -28,6 +28,9 @@ export async function withTemplate<T>(file: string, use: (template: Template) =>
 
 /** Stops at the limit, so that an endless pipe is refused as quickly as a large file. */
 async function bytesOf(file: string): Promise<Buffer> {
+  const stats = file === "-" ? undefined : statSync(file);
+  // Setting a stream up takes longer than parsing a small template.
+  if (stats?.isFile() && stats.size <= MAX_FILE_BYTES) return readFileSync(file);
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of file === "-" ? process.stdin : createReadStream(file)) {

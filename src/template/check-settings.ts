@@ -26,6 +26,15 @@ interface Context {
 /** Every mistake in our settings. Nothing else in the template is ours to judge. */
 export function settingsMistakes(written: Written, { installation, parameters, waitForTagger }: Context): Mistake[] {
   const { template, block, resources } = written;
+  const misspelt = [
+    ...misspeltBlocks(template.Metadata, "Metadata"),
+    ...resources.flatMap(({ resource, path }) => misspeltBlocks(resource.Metadata, `${path}.Metadata`)),
+  ];
+  const concerned = resources.filter(
+    ({ block, named, takenOver }) => block.expression !== undefined || named || takenOver,
+  );
+  if (block.expression === undefined && concerned.length === 0) return misspelt;
+
   // A secret must not reach a message, and a Parameter Store parameter may arrive as its name.
   const usable = [...parameters].filter(
     ([name]) => !isSecretParameter(template, name) && !isStoredParameter(template, name),
@@ -82,12 +91,9 @@ export function settingsMistakes(written: Written, { installation, parameters, w
   }
 
   return [
-    ...misspeltBlocks(template.Metadata, "Metadata"),
+    ...misspelt,
     ...(block.expression === undefined ? [] : templateMistakes()),
-    ...resources.flatMap(({ resource, path }) => misspeltBlocks(resource.Metadata, `${path}.Metadata`)),
-    ...resources
-      .filter(({ block, named, takenOver }) => block.expression !== undefined || named || takenOver)
-      .flatMap(resourceMistakes),
+    ...concerned.flatMap(resourceMistakes),
   ];
 }
 

@@ -47,7 +47,7 @@ export function expand(source: Template, { taggerArn, installation, parameters }
   refuse([
     ...takenIds(source, isProcessed ? addedIds : [...addedIds, TAGGER.logicalId]),
     ...settingsMistakes(written, { installation, parameters, waitForTagger: dependents.certain }),
-    ...overLimits(processed, tagger),
+    ...overLimits(processed, tagger, addedIds.length === 0 ? json : undefined),
   ]);
   return processed;
 }
@@ -67,11 +67,13 @@ function takenIds(template: Template, ids: readonly string[]): Mistake[] {
   );
 }
 
-function overLimits(processed: Template, tagger: Resource): Mistake[] {
+/** `source` is the text of the template, if the Tagger is all that was added: a bound that spares a second pass. */
+function overLimits(processed: Template, tagger: Resource, source: string | undefined): Mistake[] {
   const bytes = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+  const atMost = source && Buffer.byteLength(source) + bytes({ [TAGGER.logicalId]: tagger });
   const measures = [
     ["Resources", resourcesOf(processed).size, MAX_RESOURCES, "resources"],
-    ["Template", bytes(processed), MAX_PROCESSED_BYTES, "bytes"],
+    ["Template", atMost && atMost <= MAX_PROCESSED_BYTES ? atMost : bytes(processed), MAX_PROCESSED_BYTES, "bytes"],
     [`Resources.${TAGGER.logicalId}`, bytes(tagger.Properties), MAX_TAGGER_PROPERTY_BYTES, "bytes of properties"],
   ] as const;
   return measures

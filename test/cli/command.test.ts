@@ -46,14 +46,8 @@ test.each([
 });
 
 test("the offline commands load no SDK", () => {
-  const outputs = cli.outputs();
-  const loaded = new Set(Object.keys(outputs).filter((path) => outputs[path].entryPoint === "src/cli/main.ts"));
-  for (const path of loaded) {
-    for (const { path: next } of outputs[path].imports) {
-      if (outputs[next] && outputs[next].entryPoint !== "src/cli/live.ts") loaded.add(next);
-    }
-  }
-  const inputs = [...loaded].flatMap((path) => Object.keys(outputs[path].inputs));
+  const offline = Object.values(cli.outputs()).filter(({ entryPoint }) => entryPoint !== "src/cli/live.ts");
+  const inputs = offline.flatMap((output) => Object.keys(output.inputs));
   expect(inputs).toContain("src/app/preview.ts");
   expect(inputs.filter((input) => /@aws-sdk|@smithy/.test(input))).toEqual([]);
 });
@@ -102,4 +96,10 @@ describe("expand", () => {
     const [[code], stderr] = await Promise.all([once(child, "close"), text(child.stderr)]);
     expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
   });
+});
+
+test("a code cache that this Node cannot use is ignored", async () => {
+  const before = await cli.run(["expand", "examples/plain.yaml"]);
+  await cli.file("cli/main.cache", "from another version of V8");
+  expect(await cli.run(["expand", "examples/plain.yaml"])).toEqual({ ...before, code: 0 });
 });

@@ -5,7 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll } from "vitest";
-import { bundle, ROOT } from "../../scripts/bundle.ts";
+import { bundle } from "../../scripts/bundle.ts";
+import { ROOT } from "../../scripts/bundle-options.ts";
 
 export interface RunOptions {
   env?: Record<string, string | undefined>;
@@ -17,15 +18,15 @@ export interface RunOptions {
 /** Builds the command once for a test file. Its processes see no AWS settings but those that a test gives them. */
 export function builtCommand() {
   let folder: string;
-  let metafile: Awaited<ReturnType<typeof bundle>>;
+  let outputs: Awaited<ReturnType<typeof bundle>>;
   beforeAll(async () => {
     folder = await mkdtemp(join(tmpdir(), "tag-propagator-"));
-    metafile = await bundle("cli", folder);
+    outputs = await bundle("cli", folder);
   });
   afterAll(() => rm(folder, { recursive: true }));
 
   function start(args: string[], { env, input = "", through = [] }: RunOptions = {}) {
-    const [program, ...rest] = [...through, process.execPath, join(folder, "cli/index.mjs"), ...args];
+    const [program, ...rest] = [...through, process.execPath, join(folder, "cli/index.cjs"), ...args];
     const isolated = { HOME: folder, AWS_EC2_METADATA_DISABLED: "true", AWS_ENDPOINT_URL: "http://127.0.0.1:9" };
     const child = spawn(program, rest, { cwd: ROOT, env: { ...isolated, ...env } });
     child.stdin.on("error", () => undefined).end(input);
@@ -41,7 +42,7 @@ export function builtCommand() {
     start,
     finish,
     run: (args: string[], options?: RunOptions) => finish(start(args, options)),
-    outputs: () => metafile.outputs,
+    outputs: () => outputs,
     async file(name: string, content: string | Buffer) {
       await writeFile(join(folder, name), content);
       return join(folder, name);

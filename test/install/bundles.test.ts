@@ -13,7 +13,7 @@ const shipped: Record<string, string[]> = {};
 
 beforeAll(async () => {
   for (const name of BUNDLES) {
-    const { outputs } = await bundle(name, folder);
+    const outputs = await bundle(name, folder);
     const inputs = Object.values(outputs).flatMap((output) => Object.entries(output.inputs));
     shipped[name] = inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => path);
   }
@@ -66,7 +66,7 @@ test.each(FUNCTIONS)("the %s loads from its folder alone, and exports its handle
 });
 
 test("the CLI runs as a program", () => {
-  expect(spawnSync(join(folder, "cli/index.mjs"), ["--help"], { encoding: "utf8" }).stdout).toContain("Usage:");
+  expect(spawnSync(join(folder, "cli/index.cjs"), ["--help"], { encoding: "utf8" }).stdout).toContain("Usage:");
 });
 
 test("the notices name each package that is shipped, with its licence", () => {

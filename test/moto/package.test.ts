@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { ROOT } from "../../scripts/bundle.ts";
+import { ROOT } from "../../scripts/bundle-options.ts";
 import { readTemplate } from "../../src/template/read.ts";
 import { resourcesOf } from "../../src/template/template.ts";
 

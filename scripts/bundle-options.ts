@@ -1,0 +1,18 @@
+import { fileURLToPath } from "node:url";
+import type { BuildOptions } from "esbuild";
+import { shakeableSchemas } from "./bundle-schemas.ts";
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+export const SHARED_OPTIONS = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  // The SDK's ES modules shed the commands we never send; its CommonJS build cannot.
+  mainFields: ["module", "main"],
+  plugins: [shakeableSchemas],
+  // Class names do not survive this. The SDK's errors carry their `name` as a string, which does.
+  minify: true,
+  metafile: true,
+} satisfies BuildOptions;
