@@ -111,7 +111,7 @@ function reportOf({ lineage, managed = false, declaration, survey, fault }: Prog
   const nested = declaration?.resources.filter(({ type }) => type === NESTED_STACK_TYPE) ?? [];
   return {
     stackId: stack?.id ?? request.stack,
-    stackName: stack?.name ?? request.stack,
+    stackName: stack?.name ?? request.stack.split("/")[1] ?? request.stack,
     status: stack?.status,
     managed,
     things: survey ? [...survey.plans.map(({ found, tags }) => reportOn(found, tags)), ...survey.unchecked] : [],

@@ -44,7 +44,7 @@ export function isUnfinished(run: Run): boolean {
   return met(run, ...PASSING);
 }
 
-export function hasWritten({ report }: Run): boolean {
+export function hasWrites({ report }: Run): boolean {
   return report.things.some(({ tags }) => tags.some(isWrite));
 }
 
@@ -54,5 +54,5 @@ export const SECOND_LOOK_SECONDS = 150;
 /** EC2's reads lag behind its writes, and a root may have settled just as its nested stack was read. */
 export function wantsSecondLook(run: Run): boolean {
   const waitsForRoot = (run.lineage?.length ?? 0) > 1 && met(run, "unsettled");
-  return hasWritten(run) || run.mayLag || met(run, "not-found") || waitsForRoot;
+  return hasWrites(run) || run.mayLag || met(run, "not-found") || waitsForRoot;
 }

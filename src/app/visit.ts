@@ -5,7 +5,7 @@ import { hasSettled } from "./lineage.ts";
 import type { Errand } from "./messages.ts";
 import type { FollowUp } from "./ports.ts";
 import { reconcile } from "./reconcile.ts";
-import { hasWritten, isUnfinished, met, type Run, SECOND_LOOK_SECONDS, wantsSecondLook } from "./run.ts";
+import { hasWrites, isUnfinished, met, type Run, SECOND_LOOK_SECONDS, wantsSecondLook } from "./run.ts";
 
 /** A new policy takes a moment to hold. A denial that outlasts this is left to the alarm and the sweep. */
 const ATTEMPTS_WHEN_DENIED = 3;
@@ -53,7 +53,7 @@ function descendantsOf({ lineage, mandate, report }: Run, errands: readonly Erra
 /** For the freshest errands only, or a steady trickle of launches would keep every earlier one going round. */
 function secondLooks(stackId: string, run: Run, errands: readonly Errand[]): FollowUp[] {
   const earlier = Math.min(...errands.map(({ look = 0 }) => look));
-  if (!(earlier === 0 ? wantsSecondLook(run) : earlier < MAX_LOOKS && hasWritten(run))) return [];
+  if (!(earlier === 0 ? wantsSecondLook(run) : earlier < MAX_LOOKS && hasWrites(run))) return [];
 
   const launches = launchesIn(errands.filter(({ look = 0 }) => look === earlier));
   const look = earlier + 1;

@@ -1,7 +1,7 @@
 import pMap from "p-map";
 import { deadlineWithin } from "../app/context.ts";
 import { reconcile } from "../app/reconcile.ts";
-import { hasWritten, met, type Request, type Run } from "../app/run.ts";
+import { hasWrites, met, type Request, type Run } from "../app/run.ts";
 import { isWrite, type StackReport, type TagReport, type ThingReport } from "../model/report.ts";
 import { keyOf } from "../model/thing.ts";
 import { STACK_DEADLINE_MS, STACKS_AT_ONCE, type Visit } from "./inspect.ts";
@@ -10,11 +10,11 @@ import { figure } from "./text.ts";
 
 /** Makes the changes that these dry runs showed, and no others. */
 export function carryOut(visits: readonly Visit[], interrupt: AbortSignal): Promise<Visit[]> {
-  const due = visits.filter(({ run }) => hasWritten(run)).length;
+  const due = visits.filter(({ run }) => hasWrites(run)).length;
   let done = 0;
   const write = async (visit: Visit): Promise<Visit> => {
     const { report } = visit.run;
-    if (!hasWritten(visit.run)) return visit;
+    if (!hasWrites(visit.run)) return visit;
     // By id: the name may by now be another stack's.
     const request: Request = { ...visit.request, stack: report.stackId, approves: onlyWhatIsIn(report) };
     const run = await untilDone(
@@ -41,7 +41,7 @@ function onlyWhatIsIn({ things }: StackReport): Request["approves"] {
 /** Goes on for as long as a run gets somewhere before its time is up. The report has the writes of every run. */
 export async function untilDone(attempt: () => Promise<Run>, interrupt: AbortSignal): Promise<Run> {
   const run = await attempt();
-  if (interrupt.aborted || !met(run, "timeout") || !hasWritten(run)) return run;
+  if (interrupt.aborted || !met(run, "timeout") || !hasWrites(run)) return run;
   const rest = await untilDone(attempt, interrupt);
   return { ...rest, report: { ...rest.report, things: withWritesOf(run.report.things, rest.report.things) } };
 }

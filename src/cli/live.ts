@@ -1,5 +1,5 @@
 import { hasSettled, isManaged } from "../app/lineage.ts";
-import { hasWritten } from "../app/run.ts";
+import { hasWrites } from "../app/run.ts";
 import { unique } from "../model/collections.ts";
 import { SWITCH_TAG } from "../model/names.ts";
 import { isAcceptable, isWrite, type ThingReport } from "../model/report.ts";
@@ -24,7 +24,7 @@ export async function write(command: "apply" | "untag", stacks: readonly string[
     throw new Error(`${command} asks before it writes, and there is no terminal. Pass --yes to go ahead.`);
   }
   const inspection = await inspect(command, stacks, options);
-  const due = inspection.visits.filter(({ run }) => hasWritten(run));
+  const due = inspection.visits.filter(({ run }) => hasWrites(run));
   const warnings = [...reportOnly(due), ...(command === "untag" ? comebacks(due) : [])];
   const planned: Result = { ...resultOf(command, inspection), warnings };
   if (due.length === 0) return publish(planned, options);

@@ -1,8 +1,8 @@
 import { type Installation, listThatBars } from "../model/installation.ts";
 import { matchesAny } from "../model/patterns.ts";
 import type { Skip } from "../model/report.ts";
+import { fitsInstanceMetadata, isReserved } from "../model/service-rules.ts";
 import type { Thing } from "../model/thing.ts";
-import { fitsInstanceMetadata, isReserved } from "./service-rules.ts";
 
 /** Kubernetes controllers find their subnets and security groups by these, and would find one too many. */
 export const CONTROLLER_KEYS = [

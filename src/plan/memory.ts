@@ -1,8 +1,8 @@
 import { groupBy } from "../model/collections.ts";
 import type { Given, Memory, Written } from "../model/ledger.ts";
+import { keyIdentity } from "../model/service-rules.ts";
 import type { GivenTags, Tags } from "../model/tags.ts";
 import type { Thing } from "../model/thing.ts";
-import { keyIdentity } from "./service-rules.ts";
 
 const DAY_MS = 86_400_000;
 

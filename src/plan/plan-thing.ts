@@ -6,9 +6,9 @@ import { serviceOfLookup } from "../model/lookups.ts";
 import { SWITCH_TAG } from "../model/names.ts";
 import { matchesAny } from "../model/patterns.ts";
 import type { Skip, State, TagReport } from "../model/report.ts";
+import { isReserved, keyIdentity, MAX_TAGS, ruleBroken } from "../model/service-rules.ts";
 import { type Decision, decide, type Origin, type Phase } from "./decide.ts";
 import { type Holder, holdBack } from "./hold-back.ts";
-import { isReserved, keyIdentity, MAX_TAGS, ruleBroken } from "./service-rules.ts";
 import { SOURCES, type Want, type Wanted } from "./wanted.ts";
 
 /** A thing, and all that bears on its tags. */

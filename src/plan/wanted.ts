@@ -1,8 +1,8 @@
 import type { EffectiveSettings } from "../model/effective-settings.ts";
 import { SWITCH_TAG } from "../model/names.ts";
 import { matchesAny } from "../model/patterns.ts";
+import { isReserved, keyIdentity } from "../model/service-rules.ts";
 import type { GivenTags, OwnTags, Tags } from "../model/tags.ts";
-import { isReserved, keyIdentity } from "./service-rules.ts";
 
 /** Where a wanted tag comes from. Later wins. */
 export const SOURCES = ["stack", "setting", "metadata", "own"] as const;

@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import type { BackupSelection } from "../../src/model/backup.ts";
 import type { Service } from "../../src/model/lookups.ts";
 import { matches } from "../../src/model/patterns.ts";
+import { ruleBroken } from "../../src/model/service-rules.ts";
 import { doubleBackups } from "../../src/plan/backup.ts";
-import { ruleBroken } from "../../src/plan/service-rules.ts";
 
 describe("a pattern", () => {
   test.each([

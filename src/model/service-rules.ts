@@ -1,5 +1,5 @@
-import { kindOf } from "../model/catalog.ts";
-import type { Service } from "../model/lookups.ts";
+import { kindOf } from "./catalog.ts";
+import type { Service } from "./lookups.ts";
 
 export const MAX_TAGS = 50;
 const MAX_KEY_LENGTH = 128;
