@@ -9,6 +9,8 @@ export interface CarriedSettings {
   readonly ExcludeResources?: unknown;
   readonly FailOn?: unknown;
   readonly Resources?: readonly CarriedResource[];
+  /** If there is text that CloudFormation would garble: all of the above again, with `[U+e9]` for such a character. */
+  readonly Escaped?: unknown;
 }
 
 /** Both kinds of tags sit inside `Fn::If` on the resource's condition, if it has one. */

@@ -12,6 +12,8 @@ export interface OwnTag {
   readonly computed: boolean;
   /** `false` for a group's tag with `PropagateAtLaunch: false`; `undefined` if that cannot be told. */
   readonly propagates: boolean | undefined;
+  /** For a garbled key: how many of the resource's own keys came back as this one. */
+  readonly alike?: number;
 }
 
 /** A resource's own tags, which are CloudFormation's to write. */

@@ -1,11 +1,13 @@
 import { groupBy, present, unique } from "../model/collections.ts";
 import { DEFAULT_SETTINGS, type EffectiveSettings } from "../model/effective-settings.ts";
+import { isGarbled } from "../model/garbled.ts";
 import { SETTINGS_KEY, TAGGER } from "../model/names.ts";
 import { matchesAny } from "../model/patterns.ts";
 import { Fault } from "../model/report.ts";
 import { type CarriedResource, type CarriedSettings, FAIL_ON } from "../model/settings-carried.ts";
 import type { GivenTags } from "../model/tags.ts";
 import { conditionHolds, type Evaluate } from "./evaluate.ts";
+import { unescaped } from "./garbling.ts";
 import { argumentsOf, hasDynamicReference, isOpaque } from "./intrinsics.ts";
 import { branches, child, isDefinite, root, type TagEntry, tagEntries } from "./tag-entries.ts";
 import { at, isMap, resourcesOf, type Template, textOf } from "./template.ts";
@@ -27,7 +29,7 @@ export function effectiveSettings({ deployed, template, evaluate, settled }: Sou
   const tagger = resourcesOf(template).get(TAGGER.logicalId);
   const written = tagger?.Type === TAGGER.type ? tagger.Metadata : undefined;
   // The first says what is set. The second fills in what cannot be read from the first.
-  const [first, second] = settled && isMap(deployed) ? [deployed, undefined] : [written, deployed];
+  const [first, second] = (settled && isMap(deployed) ? [deployed] : [written, deployed]).map(ungarbled);
   if (isOpaque(first)) throw unreadable("the settings");
 
   function patterns(name: keyof CarriedSettings): readonly string[] {
@@ -62,6 +64,10 @@ export function effectiveSettings({ deployed, template, evaluate, settled }: Sou
     excludeResources: patterns("ExcludeResources"),
     failOn: FAIL_ON.find((option) => option === chosen) ?? DEFAULT_SETTINGS.failOn,
   };
+}
+
+function ungarbled(metadata: unknown): unknown {
+  return unescaped(at(metadata, "Escaped" satisfies keyof CarriedSettings)) ?? metadata;
 }
 
 /** The patterns of an evaluated list, or `undefined` if any cannot be read. A list parameter may come as one text. */
@@ -101,7 +107,7 @@ function givenTags(name: string, entries: readonly TagEntry[], fallback?: readon
 
   const named = [...groupBy(entries.filter(isNamed), ({ key }) => key)].map(([key, same]) => {
     const values = unique(same.map((entry) => (isDefinite(entry) ? readable(entry.evaluated) : undefined)));
-    if (values.includes(undefined)) return [key, standIns?.get(key)] as const;
+    if (values.includes(undefined) || isGarbled(key)) return [key, standIns?.get(key)] as const;
     return [key, values.length === 1 ? values[0] : undefined] as const;
   });
   return new Map([...[...(standIns ?? [])].filter(([key]) => matchesAny(unnamed, key)), ...named]);
@@ -109,7 +115,7 @@ function givenTags(name: string, entries: readonly TagEntry[], fallback?: readon
 
 function readable(value: unknown): string | undefined {
   const text = textOf(value);
-  return text === undefined || hasDynamicReference(text) || text.includes(MASK) ? undefined : text;
+  return text === undefined || hasDynamicReference(text) || text.includes(MASK) || isGarbled(text) ? undefined : text;
 }
 
 function unreadable(what: string): Fault {

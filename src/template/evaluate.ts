@@ -1,4 +1,5 @@
 import { present } from "../model/collections.ts";
+import { isGarbled } from "../model/garbled.ts";
 import { argumentsOf, attributeName, callOf, isOpaque, NO_VALUE, PLACEHOLDER, placeholderCall } from "./intrinsics.ts";
 import { at, entriesOf, isMap, type Template, textOf } from "./template.ts";
 
@@ -145,7 +146,7 @@ function all(truths: readonly Truth[]): Truth {
 
 function equal(left: unknown, right: unknown): Truth {
   const [a, b] = [textOf(left), textOf(right)];
-  if (a === undefined || b === undefined) return undefined;
+  if (a === undefined || b === undefined || isGarbled(a + b)) return undefined;
   if (a === b) return true;
   // Parsing has lost whether the number 1 was written "1.0".
   return typeof left !== typeof right && Number.parseFloat(a) === Number.parseFloat(b) ? undefined : false;

@@ -1,5 +1,6 @@
 import { type Kind, kindOf } from "../model/catalog.ts";
 import { groupBy, unique } from "../model/collections.ts";
+import { isGarbled } from "../model/garbled.ts";
 import type { OwnTag, OwnTags } from "../model/tags.ts";
 import { booleanOf, type Evaluate } from "./evaluate.ts";
 import { hasDynamicReference, isOpaque } from "./intrinsics.ts";
@@ -20,8 +21,12 @@ import { type Resource, textOf } from "./template.ts";
 export function ownTags(resource: Resource, evaluate: Evaluate): OwnTags {
   const entries = ownEntries(resource, kindOf(resource.Type)?.ownTags, evaluate);
   const byKey = groupBy(entries.filter(isDefinite), ({ key }) => key);
+  const known = [...byKey].map(([key, same]): [string, OwnTag] => {
+    const tag = same.map((entry) => ownTag(entry, evaluate)).reduce(agreed);
+    return [key, isGarbled(key) ? { ...tag, alike: same.length } : tag];
+  });
   return {
-    known: new Map([...byKey].map(([key, same]) => [key, same.map((entry) => ownTag(entry, evaluate)).reduce(agreed)])),
+    known: new Map(known),
     uncertain: unique(entries.filter((entry) => !isDefinite(entry)).map(({ key }) => key)),
   };
 }
@@ -57,7 +62,7 @@ function ownEntries(resource: Resource, place: Kind["ownTags"], evaluate: Evalua
 
 function ownTag({ value, evaluated, propagateAtLaunch }: TagEntry, evaluate: Evaluate): OwnTag {
   const text = textOf(evaluated);
-  const unreadable = text === undefined || hasDynamicReference(text);
+  const unreadable = text === undefined || hasDynamicReference(text) || isGarbled(text);
   return {
     value: unreadable ? undefined : text,
     // Only the live tag shows how CloudFormation spelt an unquoted 1.0, yes or 0123456789.

@@ -3,6 +3,7 @@ import { namesResource } from "../model/effective-settings.ts";
 import { SETTINGS_KEY } from "../model/names.ts";
 import type { SettingName } from "../model/settings.ts";
 import type { CarriedResource, CarriedSettings } from "../model/settings-carried.ts";
+import { escaped } from "./garbling.ts";
 import { argumentsOf, callOf, NO_VALUE } from "./intrinsics.ts";
 import { type Branch, child, root } from "./tag-entries.ts";
 import { at, entriesOf, isMap, isResource, type JsonMap, type Resource, type Template, without } from "./template.ts";
@@ -69,10 +70,11 @@ export function settingOf(block: unknown, name: SettingName): unknown {
 export function carriedSettings({ block, resources }: Written): CarriedSettings {
   const names = ["Tags", "ExcludeTagKeys", "ForceTagKeys", "ExcludeResources", "FailOn"] as const;
   const carried = inIdOrder(resources.filter(hasTagsToMove)).flatMap(carriedResource);
-  return given({
+  const settings = given({
     ...Object.fromEntries(names.map((name) => [name, settingOf(block.expression, name)])),
     Resources: carried.length > 0 ? carried : undefined,
   });
+  return given({ ...settings, Escaped: escaped(settings) });
 }
 
 function hasTagsToMove({ inLoop, block, takenOver }: WrittenResource): boolean {

@@ -8,6 +8,8 @@ export interface Facts {
   metadataLags: boolean;
   /** `DescribeStackResource` resolves `{{resolve:…}}` in `Metadata`. */
   metadataResolvesDynamicReferences: boolean;
+  /** `DescribeStackResource` gives "?" for characters outside ASCII, as `GetTemplate` is known to. */
+  metadataIsGarbled: boolean;
   /** The macro gets the values of `NoEcho` parameters. */
   macroSeesNoEcho: boolean;
   /** Fargate profiles and identity provider configs have the `/` ids that `Ref` documents, not their schemas' `|`. */
@@ -27,6 +29,7 @@ export const LIKELY_FACTS: Readonly<Facts> = {
   removedResourceKeepsStatus: true,
   metadataLags: false,
   metadataResolvesDynamicReferences: false,
+  metadataIsGarbled: false,
   macroSeesNoEcho: false,
   eksIdsUseSlash: true,
   cdkClusterIdIsName: true,
@@ -46,6 +49,7 @@ export const everyAws: [string, Partial<Facts>][] = [
       removedResourceKeepsStatus: false,
       metadataLags: true,
       metadataResolvesDynamicReferences: true,
+      metadataIsGarbled: true,
       macroSeesNoEcho: true,
       eksIdsUseSlash: false,
       cdkClusterIdIsName: false,

@@ -77,7 +77,7 @@ export function cloudformation({ cloud, stacks }: World): Fake {
 
     GetTemplate({ StackName, TemplateStage = "Processed" }: CloudFormation.GetTemplateInput) {
       if (TemplateStage !== "Processed") throw new Error("The simulation keeps only the processed template.");
-      return { TemplateBody: named(StackName).revision.body };
+      return { TemplateBody: garbled(named(StackName).revision.body) };
     },
 
     DescribeStackResource({ StackName, LogicalResourceId = "" }: CloudFormation.DescribeStackResourceInput) {
@@ -87,9 +87,14 @@ export function cloudformation({ cloud, stacks }: World): Fake {
         refuse("ValidationError", `Resource ${LogicalResourceId} does not exist for stack ${StackName}`);
       const metadata = facts.metadataLags && row.formerMetadata ? row.formerMetadata.value : row.metadata;
       const shown = facts.metadataResolvesDynamicReferences ? resolveDynamicReferences(metadata) : metadata;
-      return { StackResourceDetail: { ...summary(stack, row), StackId: stack.id, Metadata: JSON.stringify(shown) } };
+      const Metadata = facts.metadataIsGarbled && shown ? garbled(JSON.stringify(shown)) : JSON.stringify(shown);
+      return { StackResourceDetail: { ...summary(stack, row), StackId: stack.id, Metadata } };
     },
   };
+}
+
+function garbled(text: string): string {
+  return text.replace(/\P{ASCII}/gu, "?");
 }
 
 function inputsOf({ tags, parameters }: Revision) {
