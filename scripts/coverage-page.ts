@@ -8,6 +8,8 @@ const LEFT_ALONE: readonly (readonly [what: string, why: string])[] = [
   ["An instance's interfaces other than the primary one", "Declare them, and they are tagged as declared."],
   ["An interface, a volume or a launch template that was handed to its parent", "It existed first, and outlives it."],
   ["A would-be child that a template declares, or once did", "It follows the stack that declares it."],
+  ["A primary interface that outlives its instance, if the launch template is gone", "It may have been handed in."],
+  ["A function's log group that `LoggingConfig` names, unless declared", "Several functions may share it."],
   ["Lambda's and RDS's network interfaces", "Functions and databases of other stacks share them."],
   ["A VPC's DHCP options, unless declared", "VPCs share the default set."],
   ["Inline IAM policies", "They take no tags."],
@@ -31,6 +33,8 @@ export function coveragePage(): string {
 # Coverage
 
 A **declared** resource is in the template. A **child** is something that AWS made together with it or for it, during the deploy or later. A child gets what its parent is meant to have, the parent's own \`Tags\` included.
+
+AWS does not record that a route table was made the main one later, or that an instance was attached to a group. Unless a template declares them, they count as children.
 
 ## Types with children, or with something to know
 

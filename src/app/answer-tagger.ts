@@ -29,6 +29,9 @@ const ERRORS: readonly Reason[] = [
   "ledger-format",
 ];
 
+/** The rest of the deploy may clear these up: CloudFormation can reach a resource after the Tagger has. */
+const UNTIL_SETTLED: readonly Reason[] = ["unsettled", "not-found", "own-tag"];
+
 /** Always has an answer. The event says which stack to look at; tags, targets and settings are read from AWS. */
 export async function answerTagger(
   event: Event,
@@ -83,8 +86,7 @@ function failsDeploy(run: Run): boolean {
   if (met(run, ...ERRORS)) return true;
 
   const owed = report.things.flatMap(findingsOn).filter(({ state }) => !isAcceptable(state));
-  // These clear up by themselves once the deploy is over.
-  const lasting = owed.some(({ skip }) => skip?.reason !== "unsettled" && skip?.reason !== "not-found");
+  const lasting = owed.some(({ skip }) => !skip || !UNTIL_SETTLED.includes(skip.reason));
   return settings.failOn === "Skipped" && lasting;
 }
 

@@ -1,11 +1,11 @@
 import { chunks, groupBy } from "../model/collections.ts";
 import type { Memory } from "../model/ledger.ts";
-import { isWrite, type Reason, type Skip, skipFor, type TagReport } from "../model/report.ts";
+import { isWrite, type Reason, type Skip, skipFor, type TagReport, type ThingReport } from "../model/report.ts";
 import { locationOf } from "../model/stack.ts";
 import type { Tags } from "../model/tags.ts";
 import type { Phase } from "../plan/decide.ts";
 import { editOf } from "../plan/edit.ts";
-import { needsSaving, withWrites } from "../plan/memory.ts";
+import { needsSaving, withoutReplaced, withWrites } from "../plan/memory.ts";
 import type { Edit, Journal, Ports } from "./ports.ts";
 import type { Entry, Survey, ThingPlan } from "./survey.ts";
 
@@ -20,6 +20,8 @@ interface Writer {
   readonly phase: Phase;
   readonly ports: Ports;
   readonly journal: Journal;
+  /** No later run may come to prune the ledger, so a value that this one takes away is forgotten at once. */
+  readonly isLastWord: boolean;
 }
 
 export function hasWork({ plans, histories }: Survey): boolean {
@@ -65,7 +67,7 @@ function isDue(plan: ThingPlan): boolean {
 async function applySlice(
   slice: readonly ThingPlan[],
   histories: readonly Entry[],
-  { stackId, phase, ports, journal }: Writer,
+  { stackId, phase, ports, journal, isLastWord }: Writer,
   outcomes: Map<string, ThingPlan>,
 ): Promise<void> {
   const now = Date.now();
@@ -92,17 +94,24 @@ async function applySlice(
       ...outcome,
       tags: outcome.tags.map((tag) => (isWrite(tag) ? { ...tag, state: "right" } : tag)),
     });
-    logWrites(outcome, stackId, journal);
+    logChanges("wrote tags", edit.thing, outcome.tags.filter(isWrite), stackId, journal);
 
     const possible = new Map([...edit.set].filter(([key]) => !DEFINITE.some((why) => why === skips.get(key)?.reason)));
-    if (possible.size < edit.set.size) corrections.push(recordOf(plan, possible));
+    const wrote = isLastWord ? withoutReplaced(plan.after.wrote, outcome.tags.filter(isWrite)) : plan.after.wrote;
+    if (possible.size < edit.set.size || wrote.length < plan.after.wrote.length) {
+      corrections.push(recordOf({ ...plan, after: { ...plan.after, wrote } }, possible));
+    }
   }
   await ports.ledger.remember(new Map(corrections));
 }
 
-function logWrites({ subject: { thing }, tags }: ThingPlan, stackId: string, journal: Journal): void {
-  const changes = tags
-    .filter(isWrite)
-    .map(({ key, live, wanted }) => ({ key, old: live ?? null, new: wanted ?? null }));
-  if (changes.length > 0) journal.log({ message: "wrote tags", stackId, type: thing.type, id: thing.id, changes });
+export function logChanges(
+  message: string,
+  { type, id }: Pick<ThingReport, "type" | "id">,
+  tags: readonly TagReport[],
+  stackId: string,
+  journal: Journal,
+): void {
+  const changes = tags.map(({ key, live, wanted }) => ({ key, old: live ?? null, new: wanted ?? null }));
+  if (changes.length > 0) journal.log({ message, stackId, type, id, changes });
 }

@@ -1,12 +1,13 @@
 import { type EffectiveSettings, isTypePattern, namesResource } from "../model/effective-settings.ts";
-import { TAGGER } from "../model/names.ts";
+import { defaultLogGroupOf, TAGGER } from "../model/names.ts";
 import { isSettled, locationOf, type Stack, type StackResource } from "../model/stack.ts";
 import type { OwnTags } from "../model/tags.ts";
 import { effectiveSettings } from "../template/deployed-settings.ts";
 import { type Evaluate, evaluator } from "../template/evaluate.ts";
+import { markLosses } from "../template/garbling.ts";
 import { ownTags } from "../template/own-tags.ts";
 import { readTemplate } from "../template/read.ts";
-import { type Resource, resourcesOf } from "../template/template.ts";
+import { at, type Resource, resourcesOf, type Template, TemplateError } from "../template/template.ts";
 import type { Lineage } from "./lineage.ts";
 import type { Stacks } from "./ports.ts";
 
@@ -14,6 +15,8 @@ export interface Declared extends StackResource {
   readonly own: OwnTags;
   /** The template may hand it a network interface that existed before it. */
   readonly mayBringInterface: boolean;
+  /** A function that is told to use another log group than its default one. */
+  readonly logsElsewhere: boolean;
 }
 
 /** What a stack has, and what it asks for. */
@@ -29,7 +32,7 @@ export async function readDeclaration(lineage: Lineage, stacks: Stacks): Promise
   const inherits = parent && lineage.slice(1).some((ancestor) => ancestor.tagger || !isSettled(ancestor.stack));
   const [rows, template, above] = await Promise.all([
     stacks.resources(stack.id),
-    stacks.template(stack.id).then(readTemplate),
+    stacks.template(stack.id).then(readDeployed),
     inherits ? readDeclaration([parent, ...further], stacks) : undefined,
   ]);
   const definitions = resourcesOf(template);
@@ -51,11 +54,20 @@ export async function readDeclaration(lineage: Lineage, stacks: Stacks): Promise
   };
 }
 
-export function declare(row: StackResource, definition: Resource | undefined, evaluate: Evaluate): Declared {
-  if (!definition) return { ...row, own: { known: new Map(), uncertain: ["*"] }, mayBringInterface: true };
-  const mayBringInterface =
-    row.type === "AWS::EC2::Instance" && JSON.stringify(definition).includes('"NetworkInterfaceId"');
-  return { ...row, own: ownTags(definition, evaluate), mayBringInterface };
+/** CloudFormation has accepted it. If we cannot read it, its resources' own tags are unknown, and the rest goes on. */
+function readDeployed(body: string): Promise<Template> {
+  return readTemplate(markLosses(body)).catch((error) => (error instanceof TemplateError ? {} : Promise.reject(error)));
+}
+
+function declare(row: StackResource, definition: Resource | undefined, evaluate: Evaluate): Declared {
+  const logGroup = evaluate(at(definition, "Properties", "LoggingConfig", "LogGroup"));
+  return {
+    ...row,
+    own: definition ? ownTags(definition, evaluate) : { known: new Map(), uncertain: ["*"] },
+    mayBringInterface:
+      row.type === "AWS::EC2::Instance" && (!definition || JSON.stringify(definition).includes('"NetworkInterfaceId"')),
+    logsElsewhere: logGroup !== undefined && logGroup !== defaultLogGroupOf(row.physicalId),
+  };
 }
 
 function referencesOf(stack: Stack, rows: readonly StackResource[]): ReadonlyMap<string, string> {

@@ -2,10 +2,15 @@ import { present, unique } from "../model/collections.ts";
 import type { Memory } from "../model/ledger.ts";
 import { serviceOfLookup } from "../model/lookups.ts";
 import { LOGICAL_ID_TAG, STACK_ID_TAG } from "../model/names.ts";
+import type { Thing } from "../model/thing.ts";
 import type { Found } from "./discover.ts";
 import type { Stacks } from "./ports.ts";
 
-const INSTANCE = "AWS::EC2::Instance";
+/** A sign that some template declares a thing. One that can mislead holds only if that stack lists the thing. */
+interface Claim {
+  readonly stackId: string;
+  readonly canMislead: boolean;
+}
 
 /** The would-be children that another template declares, or that this one did, with all that hangs from them. */
 export async function ownedElsewhere(
@@ -14,33 +19,34 @@ export async function ownedElsewhere(
   stackId: string,
   stacks: Stacks,
 ): Promise<ReadonlySet<Found>> {
-  const foreignInstances = await instancesDeclaredElsewhere(found, stackId, stacks);
-  const disowned = new Set<Found>();
-
-  for (const candidate of found) {
+  const children = found.flatMap((candidate) => {
     const { key, thing, child, resource } = candidate;
-    if (!thing || !child) continue;
-    const memory = memories.get(key);
-    // Outside EC2 a name can be used again: once its declared log group is deleted, Lambda makes its own.
-    const onRecord = memory?.declared && (memory.stackId !== stackId || serviceOfLookup(thing.via) === "ec2");
-    const declarer = thing.tags.get(STACK_ID_TAG);
-    const inherited = declarer === stackId && thing.tags.get(LOGICAL_ID_TAG) === resource.logicalId;
-    const byTag = thing.type === INSTANCE ? foreignInstances.has(thing.id) : declarer !== undefined && !inherited;
-    if (onRecord || byTag || disowned.has(child.parent)) disowned.add(candidate);
+    if (!thing || !child) return [];
+    const claims = present([byRecord(thing, memories.get(key)), byTag(thing, stackId, resource.logicalId)]);
+    return [{ candidate, thing, parent: child.parent, claims }];
+  });
+
+  const doubtful = children.flatMap(({ claims }) => claims).filter(({ canMislead }) => canMislead);
+  const others = unique(doubtful.map((claim) => claim.stackId)).filter((id) => id !== stackId);
+  const rows = (await Promise.all(others.map((id) => stacks.resources(id)))).flat();
+  const listed = new Set(rows.map(({ type, physicalId }) => `${type} ${physicalId}`));
+
+  const disowned = new Set<Found>();
+  for (const { candidate, thing, parent, claims } of children) {
+    const holds = ({ canMislead }: Claim): boolean => !canMislead || listed.has(`${thing.type} ${thing.id}`);
+    if (claims.some(holds) || disowned.has(parent)) disowned.add(candidate);
   }
   return disowned;
 }
 
-/** Instances inherit their group's stack-id tag, even a former stack's, so the stack that it names is asked. */
-async function instancesDeclaredElsewhere(
-  found: readonly Found[],
-  stackId: string,
-  stacks: Stacks,
-): Promise<ReadonlySet<string>> {
-  const members = found.filter(({ thing, child }) => child && thing?.type === INSTANCE);
-  const others = unique(present(members.map(({ thing }) => thing?.tags.get(STACK_ID_TAG)))).filter(
-    (id) => id !== stackId,
-  );
-  const rows = (await Promise.all(others.map((id) => stacks.resources(id)))).flat();
-  return new Set(rows.filter(({ type }) => type === INSTANCE).map(({ physicalId }) => physicalId));
+/** Outside EC2 a name can be used again: once a declared log group is deleted, Lambda makes its own. */
+function byRecord({ via }: Thing, memory: Memory | undefined): Claim | undefined {
+  return memory?.declared ? { stackId: memory.stackId, canMislead: serviceOfLookup(via) !== "ec2" } : undefined;
+}
+
+/** An instance inherits the tag from its group, which may since have moved to this stack from another. */
+function byTag({ type, tags }: Thing, stackId: string, parentLogicalId: string): Claim | undefined {
+  const named = tags.get(STACK_ID_TAG);
+  const isParents = named === stackId && tags.get(LOGICAL_ID_TAG) === parentLogicalId;
+  return named === undefined || isParents ? undefined : { stackId: named, canMislead: type === "AWS::EC2::Instance" };
 }

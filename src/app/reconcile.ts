@@ -5,7 +5,7 @@ import { NESTED_STACK_TYPE } from "../model/names.ts";
 import { type Skip, type StackReport, skipFor } from "../model/report.ts";
 import { isAbsent } from "../model/stack.ts";
 import type { Phase } from "../plan/decide.ts";
-import { apply, hasWork, withholding } from "./apply.ts";
+import { apply, hasWork, logChanges, withholding } from "./apply.ts";
 import type { Context, Deadline } from "./context.ts";
 import { type Declaration, readDeclaration } from "./declaration.ts";
 import { confirmUnchanged, hasSettled, isManaged, type Lineage, readLineage } from "./lineage.ts";
@@ -63,7 +63,7 @@ async function advance(progress: Progress, request: Request, context: Context, d
   const declaration = { ...read, settings };
   progress.declaration = declaration;
 
-  const phase: Phase = hasSettled(lineage) ? "settled" : request.caller === "tagger" ? "deploying" : "unsettled";
+  const phase: Phase = phaseOf(lineage, request);
   if (request.dryRun) {
     progress.survey = await survey(declaration, request, { phase, installation }, ports);
     return;
@@ -79,9 +79,21 @@ async function advance(progress: Progress, request: Request, context: Context, d
 
   const permitted = permit(await survey(declaration, request, { phase, installation }, ports), request, context);
   if (hasWork(permitted)) await confirmUnchanged(lineage, ports.stacks);
-  const { plans, fault } = await apply(permitted, { stackId: stack.id, phase, ports, journal });
+  const { plans, fault } = await apply(permitted, {
+    stackId: stack.id,
+    phase,
+    ports,
+    journal,
+    isLastWord: request.caller === "person",
+  });
   progress.survey = { ...permitted, plans };
   progress.fault = fault;
+}
+
+/** Anyone may call the tagger, so its word that a deploy is running is not enough. */
+function phaseOf(lineage: Lineage, { caller }: Request): Phase {
+  if (hasSettled(lineage)) return "settled";
+  return caller === "tagger" && lineage[0].stack.status.endsWith("_IN_PROGRESS") ? "deploying" : "unsettled";
 }
 
 /** The watcher's message comes back by itself. Other callers wait a little for the lease, as most runs are short. */
@@ -130,6 +142,10 @@ async function conclude(
 ): Promise<void> {
   const { stackId, status, fault } = run.report;
   const summary = summarize(run.report);
+  for (const thing of run.report.things) {
+    const withheld = thing.tags.filter(({ skip }) => skip?.reason === "report-only");
+    logChanges("would write tags", thing, withheld, stackId, journal);
+  }
   journal.log({ message: "reconciled", stackId, status, caller, ...summary });
   journal.count({
     TagsWritten: summary.written,

@@ -5,12 +5,13 @@ import type { TagReport, ThingReport } from "../model/report.ts";
 import type { Phase } from "../plan/decide.ts";
 import { givenAfter, hasUnseenWrite, type Moment, stillOurs } from "../plan/memory.ts";
 import { type Policy, planThing, type Subject } from "../plan/plan-thing.ts";
-import { type Sources, valuesGiven, type Wanted, wantedFor } from "../plan/wanted.ts";
 import type { Declaration, Declared } from "./declaration.ts";
-import { discover, type Found, type Launches } from "./discover.ts";
+import { discover, type Found } from "./discover.ts";
 import { holdDoubleBackups } from "./double-backups.ts";
 import { ownedElsewhere } from "./ownership.ts";
 import type { Ports } from "./ports.ts";
+import type { Launches } from "./searches.ts";
+import { type Wishes, wishesOf, withdrawn } from "./wishes.ts";
 
 export interface Goal {
   /** Take back what we wrote, instead of following the stack. */
@@ -65,35 +66,31 @@ export async function survey(
   });
   const stackGiven = givenAfter(memories.get(stack.id)?.given ?? [], [stack.tags, settings.tags], moment);
   const histories = [entry(stack.id, { declared: true, wrote: [], given: stackGiven })];
-  const inheritance = new Map<Declared, Pick<Subject, "wanted" | "given">>();
+  const wishesByResource = new Map<Declared, Wishes>();
   const plans: ThingPlan[] = [];
 
   for (const found of discovery.found.filter((candidate) => !disowned.has(candidate))) {
     const { key, resource, thing, child } = found;
-    const { wrote = [], given: givenBefore = [] } = memories.get(key) ?? {};
-    let asked = inheritance.get(resource);
-    let given: Memory["given"] = [];
-
-    if (!child || !asked) {
-      const sources: Sources = { ...resource, stackTags: stack.tags, settings, live: thing?.tags };
-      const { itself, children } = wantedFor(sources);
-      given = givenAfter(givenBefore, valuesGiven(sources, itself), moment);
-      const allGiven = untag ? [] : [...given, ...stackGiven];
-      asked = { wanted: untag ? onlyOwn(itself, resource) : itself, given: allGiven };
-      inheritance.set(resource, { wanted: untag ? NOTHING : children, given: allGiven });
-    }
+    const { wrote = [], given = [] } = memories.get(key) ?? {};
+    // A resource comes before its children, so this is its own thing and record.
+    const wishes = wishesByResource.get(resource) ?? wishesOf(found, declaration, given, moment);
+    wishesByResource.set(resource, wishes);
     if (!thing) {
-      histories.push(entry(key, { declared: true, wrote, given }));
+      histories.push(entry(key, { declared: true, wrote, given: wishes.given }));
       continue;
     }
-    const subject: Subject = { thing, isChild: child !== undefined, wrote, ...asked };
-    const ours = stillOurs(wrote, thing, child ? [] : [...resource.own.known.keys()], moment);
-    plans.push({
-      ...entry(key, { declared: !child, wrote: ours, given }),
-      found,
-      subject,
-      tags: planThing(subject, policy),
-    });
+
+    const subject: Subject = {
+      thing,
+      isChild: child !== undefined,
+      wrote,
+      wanted: (untag ? withdrawn(wishes) : wishes)[child ? "children" : "itself"],
+      given: untag ? [] : [...wishes.given, ...stackGiven],
+    };
+    const memory = child
+      ? { declared: false, wrote: stillOurs(wrote, thing, [], moment), given: [] }
+      : { declared: true, wrote: stillOurs(wrote, thing, wishes.ownKeys, moment), given: wishes.given };
+    plans.push({ ...entry(key, memory), found, subject, tags: planThing(subject, policy) });
   }
 
   return {
@@ -114,12 +111,6 @@ export function reportOn(
 ): ThingReport {
   const { type, id } = thing ?? { type: resource.type, id: resource.physicalId };
   return { type, id, logicalId: resource.logicalId, child: child && childKinds[child.name].label, unchecked, tags };
-}
-
-const NOTHING: Wanted = { tags: new Map(), unsure: [] };
-
-function onlyOwn({ tags, unsure }: Wanted, { own }: Declared): Wanted {
-  return { tags: new Map([...tags].filter(([key]) => own.known.has(key))), unsure };
 }
 
 /** What we wrote is taken back wherever it is, whatever the settings have come to say since. */

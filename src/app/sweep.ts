@@ -1,14 +1,21 @@
+import { chunks } from "../model/collections.ts";
 import type { Installation } from "../model/installation.ts";
+import { skipFor } from "../model/report.ts";
 import { isAbsent, type Stack } from "../model/stack.ts";
 import type { Context, Deadline } from "./context.ts";
 import { isManaged, type Lineage } from "./lineage.ts";
 import type { Ports } from "./ports.ts";
 
+/** Beyond the first few, stacks are spread out, to leave CloudFormation's few reads a second to users' deploys. */
+const PACE = { atOnce: 30, perWave: 10, waveSeconds: 20, longestDelaySeconds: 900 };
+
 export async function sweep({ connect, installation, journal }: Context, deadline: Deadline): Promise<void> {
   const ports = connect(deadline.signal);
-  const stacks = await managedStacks(ports, installation);
-  await ports.queue.send(stacks.map(({ id }) => ({ stackId: id })));
-  journal.log({ message: "swept", queued: stacks.length });
+  const followUps = (await managedStacks(ports, installation)).map(({ id }) => ({ stackId: id }));
+  const waves = [followUps.slice(0, PACE.atOnce), ...chunks(followUps.slice(PACE.atOnce), PACE.perWave)];
+  const pause = Math.min(PACE.waveSeconds, PACE.longestDelaySeconds / waves.length);
+  await Promise.all(waves.map((wave, index) => ports.queue.send(wave, Math.floor(index * pause))));
+  journal.log({ message: "swept", queued: followUps.length });
 }
 
 /**
@@ -17,7 +24,11 @@ export async function sweep({ connect, installation, journal }: Context, deadlin
  */
 async function managedStacks({ stacks, ledger }: Ports, installation: Installation): Promise<Stack[]> {
   const present = (await stacks.list()).filter((stack) => !isAbsent(stack));
-  const records = await ledger.stacks(present.map(({ id }) => id));
+  const records = await ledger
+    .stacks(present.map(({ id }) => id))
+    .catch((error) => (skipFor(error).reason === "ledger-format" ? undefined : Promise.reject(error)));
+  // One record that is too new must not stop the rest. Each stack's own run finds out where it stands.
+  if (!records) return present;
   const byId = new Map(present.map((stack) => [stack.id, stack]));
 
   const lineageOf = (stack: Stack): Lineage => {

@@ -1,11 +1,11 @@
 import { groupBy, unique } from "../model/collections.ts";
 import type { Context, Deadline } from "./context.ts";
-import type { Launches } from "./discover.ts";
 import { hasSettled } from "./lineage.ts";
 import type { Errand } from "./messages.ts";
 import type { FollowUp } from "./ports.ts";
 import { reconcile } from "./reconcile.ts";
 import { hasWrites, isUnfinished, met, type Run, SECOND_LOOK_SECONDS, wantsSecondLook } from "./run.ts";
+import type { Launches } from "./searches.ts";
 
 /** A new policy takes a moment to hold. A denial that outlasts this is left to the alarm and the sweep. */
 const ATTEMPTS_WHEN_DENIED = 3;
@@ -20,7 +20,6 @@ export async function visit(
   context: Context,
   deadline: Deadline,
 ): Promise<boolean> {
-  if (deadline.signal.aborted) return false;
   const run = await reconcile({ stack: stackId, caller: "watcher", launches: launchesIn(errands) }, context, deadline);
   const isDone = !isUnfinished(run) && !(met(run, "denied") && attempt < ATTEMPTS_WHEN_DENIED);
 

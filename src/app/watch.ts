@@ -26,6 +26,7 @@ export async function watch(
   deadline: Deadline,
 ): Promise<SQSBatchResponse> {
   const failed: SQSRecord[] = [];
+  const untried: SQSRecord[] = [];
   const onBehalfOf = async (askers: readonly SQSRecord[], work: () => Promise<unknown>): Promise<void> => {
     try {
       await work();
@@ -51,15 +52,16 @@ export async function watch(
     const askers = recordsOf(messages);
     const errands = messages.map(({ errand }) => errand);
     return onBehalfOf(askers, async () => {
-      const isDone = await visit(stackId, errands, Math.min(...askers.map(receiveCount)), context, deadline);
-      if (!isDone) failed.push(...askers);
+      const attempt = Math.min(...askers.map(receiveCount));
+      if (deadline.signal.aborted) untried.push(...askers);
+      else if (!(await visit(stackId, errands, attempt, context, deadline))) failed.push(...askers);
     });
   };
   const byStack = groupBy(stacks, ({ subject }) => subject);
   await pMap(byStack, visitOnce, { concurrency: STACKS_AT_ONCE });
 
-  await bringForward(failed, context, deadline);
-  return { batchItemFailures: failed.map(({ messageId }) => ({ itemIdentifier: messageId })) };
+  await bringForward(failed, untried, context, deadline);
+  return { batchItemFailures: [...failed, ...untried].map(({ messageId }) => ({ itemIdentifier: messageId })) };
 }
 
 function sort(
@@ -78,11 +80,19 @@ function sort(
 }
 
 /** The queue would otherwise hide a failed message for six times the function's timeout. */
-async function bringForward(failed: readonly SQSRecord[], context: Context, deadline: Deadline): Promise<void> {
-  const retries = failed.map((record) => ({
-    receiptHandle: record.receiptHandle,
-    afterSeconds: Math.min(RETRY.firstSeconds * 2 ** (receiveCount(record) - 1), RETRY.atMostSeconds),
-  }));
+async function bringForward(
+  failed: readonly SQSRecord[],
+  untried: readonly SQSRecord[],
+  context: Context,
+  deadline: Deadline,
+): Promise<void> {
+  const pauseFor = (record: SQSRecord): number =>
+    Math.min(RETRY.firstSeconds * 2 ** (receiveCount(record) - 1), RETRY.atMostSeconds);
+  const retries = [
+    ...failed.map((record) => ({ receiptHandle: record.receiptHandle, afterSeconds: pauseFor(record) })),
+    // At once, so that they do not come back behind the stacks that used the time up.
+    ...untried.map(({ receiptHandle }) => ({ receiptHandle, afterSeconds: 0 })),
+  ];
   try {
     await context.connect(deadline.grace()).queue.retry(retries);
   } catch (error) {

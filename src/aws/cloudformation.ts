@@ -22,7 +22,8 @@ const MASKED = /^\*{4,}$/;
 const noneIfAbsent = noneIf(({ reason, detail }) => reason === "refused" && /does not exist|not found/i.test(detail));
 
 export function stacks(session: Session): Stacks {
-  const api = session.api(CloudFormationClient, 3);
+  // Users' deploys share the account's few reads a second.
+  const api = session.api(CloudFormationClient, 3, "adaptive");
   return {
     async describe(StackName) {
       const answer = await api.send(new DescribeStacksCommand({ StackName })).catch(noneIfAbsent);

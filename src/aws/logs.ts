@@ -7,6 +7,7 @@ import {
   TagResourceCommand,
   UntagResourceCommand,
 } from "@aws-sdk/client-cloudwatch-logs";
+import { defaultLogGroupOf } from "../model/names.ts";
 import type { Location } from "../model/stack.ts";
 import { type Adapter, type Finder, oneByOne, tagsFromRecord } from "./adapter.ts";
 import type { Session } from "./session.ts";
@@ -28,7 +29,7 @@ export function logs(session: Session, { partition, region, account }: Location)
   return {
     finders: {
       logGroup: finder((name) => name),
-      functionLogGroup: finder((name) => `/aws/lambda/${name}`),
+      functionLogGroup: finder(defaultLogGroupOf),
       logDestination: finder((name) => `${prefix}:destination:${name}`),
       delivery: finder(async (id) => (await api.send(new GetDeliveryCommand({ id }))).delivery?.arn),
       deliverySource: finder(

@@ -15,7 +15,7 @@ const PATIENCE = {
   requestHandler: { connectionTimeout: 3000, requestTimeout: 10_000, throwOnRequestTimeout: true },
 } as const;
 
-type ClientClass<Client> = new (config: Access & typeof PATIENCE) => Client;
+type ClientClass<Client> = new (config: Access & typeof PATIENCE & { retryMode?: string }) => Client;
 
 interface Sender {
   send(command: never, options: { abortSignal: AbortSignal }): Promise<unknown>;
@@ -42,7 +42,8 @@ export interface Api<Client> {
 }
 
 export interface Session {
-  api<Client extends Sender>(service: ClientClass<Client>, callsAtOnce: number): Api<Client>;
+  /** With "adaptive" retries, a client that has been throttled slows all of its calls down. */
+  api<Client extends Sender>(service: ClientClass<Client>, callsAtOnce: number, retryMode?: "adaptive"): Api<Client>;
 }
 
 /** Sessions share their clients, and with them connections and each service's limit on calls at once. */
@@ -53,9 +54,13 @@ export function sessions(access: Access = {}): (signal: AbortSignal) => Session 
     setMaxListeners(0, signal);
     const options = { abortSignal: signal };
     return {
-      api<Client extends Sender>(service: ClientClass<Client>, callsAtOnce: number): Api<Client> {
+      api<Client extends Sender>(
+        service: ClientClass<Client>,
+        callsAtOnce: number,
+        retryMode?: "adaptive",
+      ): Api<Client> {
         const entry = shared.get(service) ?? {
-          client: new service({ ...access, ...PATIENCE }),
+          client: new service({ ...access, ...PATIENCE, retryMode }),
           inTurn: pLimit(callsAtOnce),
         };
         shared.set(service, entry);

@@ -13,3 +13,7 @@ export const LOGICAL_ID_TAG = "aws:cloudformation:logical-id";
 
 export const TAGGER_FUNCTION = "TagPropagator-Tagger";
 export const DEFAULT_LEDGER_TABLE = "TagPropagator-Ledger";
+
+export function defaultLogGroupOf(functionName: string): string {
+  return `/aws/lambda/${functionName}`;
+}

@@ -19,6 +19,7 @@ export const reasons = {
   conflict: "someone else's value is there",
   "own-name": "the child has a name of its own",
   "own-tag": "the resource's own Tags give this key, and those are CloudFormation's to write",
+  overridden: "the resource's own Tags win over the value in its Metadata",
   leftover: "the stack no longer gives this tag, but TagPropagator did not write it",
   unsettled: "it waits until the stack has settled",
   unresolved: "the wanted value cannot be read from the template or the resource",

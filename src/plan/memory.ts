@@ -1,5 +1,6 @@
 import { groupBy } from "../model/collections.ts";
 import type { Given, Memory, Written } from "../model/ledger.ts";
+import type { TagReport } from "../model/report.ts";
 import { keyIdentity } from "../model/service-rules.ts";
 import type { GivenTags, Tags } from "../model/tags.ts";
 import type { Thing } from "../model/thing.ts";
@@ -64,6 +65,12 @@ export function hasUnseenWrite(wrote: readonly Written[], thing: Thing, now: num
 export function withWrites(wrote: readonly Written[], writes: Tags, now: number): Written[] {
   const earlier = wrote.filter(({ key, value }) => writes.get(key) !== value);
   return [...earlier, ...[...writes].map(([key, value]) => ({ key, value, at: now }))];
+}
+
+export function withoutReplaced(wrote: readonly Written[], writes: readonly TagReport[]): Written[] {
+  return wrote.filter(
+    (entry) => !writes.some(({ key, liveKey = key, live }) => entry.key === liveKey && entry.value === live),
+  );
 }
 
 export function needsSaving(before: Memory | undefined, after: Memory): boolean {

@@ -80,7 +80,9 @@ function planKey(slot: Slot, subject: Subject, policy: Policy): TagReport | unde
   const excluded = matchesAny(policy.settings.excludeTagKeys, key);
   const isOwn = want?.source === "own" && !subject.isChild;
   const wanted = excluded ? undefined : want?.value;
-  if (live !== undefined && live === wanted && !misspelt) return report("right");
+  if (live !== undefined && live === wanted && !misspelt) {
+    return report("right", want?.overridesMetadata ? { reason: "overridden" } : undefined);
+  }
 
   const found = live === undefined ? undefined : { value: live, misspelt, origin: originOf(key, live, subject) };
   if (!want && found?.origin === "foreign") return undefined;

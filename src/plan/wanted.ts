@@ -11,6 +11,8 @@ export interface Want {
   /** `undefined` when it cannot be read. */
   readonly value: string | undefined;
   readonly source: (typeof SOURCES)[number];
+  /** An own tag that wins over another value in the same resource's `Metadata`, which its author will not expect. */
+  readonly overridesMetadata?: boolean;
 }
 
 export interface Wanted {
@@ -50,7 +52,8 @@ export function wantedFor(sources: Sources): { readonly itself: Wanted; readonly
   }
   for (const [key, tag] of own.known) {
     const want: Want = { source: "own", value: tag.computed && live ? liveValues.get(identity(key)) : tag.value };
-    itself.set(key, want);
+    const before = itself.get(key);
+    itself.set(key, { ...want, overridesMetadata: before?.source === "metadata" && before.value !== want.value });
     if (tag.propagates !== false) children.set(key, tag.propagates ? want : UNKNOWN);
   }
   for (const tags of [itself, children]) tags.delete(SWITCH_TAG.key);

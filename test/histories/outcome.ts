@@ -42,7 +42,9 @@ function thingsOf(stack: Stack): Thing[] {
   return things.filter((thing) => !excludesThing(specsOf(stack), thing) && !hidesAKey(specsOf(stack), thing));
 }
 
-const verdictIn = ({ skip, state, change }: TagReport) => skip?.reason ?? change ?? state;
+/** "overridden" is a remark on a tag that is right. */
+const verdictIn = ({ skip, state, change }: TagReport) =>
+  (skip?.reason === "overridden" ? undefined : skip?.reason) ?? change ?? state;
 
 function describe(thing: Thing, key: string) {
   const tag = thing.tag(key);

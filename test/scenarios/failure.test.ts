@@ -122,3 +122,10 @@ test("a stack still deletes after the product is uninstalled", async () => {
   await stack.delete();
   expect(stack.status).toBe("DELETE_COMPLETE");
 });
+
+test("a forged request changes no value on a stack that rests after a failed update", async () => {
+  const { aws, stack } = await quiet({ team: "a" });
+  await stack.update({ tags: { team: "b" }, fail: true, pause: "failed" });
+  await aws.askTagger({ RequestType: "Create", ResourceType: "Custom::Tagger", StackId: stack.id });
+  expect([stack.status, volumeOf(stack).tags]).toEqual(["UPDATE_FAILED", { team: "a" }]);
+});

@@ -70,3 +70,44 @@ test("the sweep finds a stack that opted out and in again, though the last event
   await aws.settle();
   expect(valuesOf("cc", stack.things())).toEqual(["2"]);
 });
+
+test("a large sweep is spread over time", async () => {
+  const aws = await simulate({ install: { SCOPE: "AllStacks" } });
+  for (let n = 0; n < 50; n++) await aws.deploy(`s${n}`, { template: { Resources: { Q: resource("SQS::Queue") } } });
+  aws.queue.messages.clear();
+
+  aws.sweep();
+  await aws.queue.deliver();
+  const delays = aws
+    .calls("sqs:SendMessageBatch")
+    .flatMap(({ input }) => input.Entries.map((entry) => entry.DelaySeconds));
+  expect(delays.sort((a, b) => a - b)).toEqual([...Array(30).fill(0), ...Array(10).fill(20), ...Array(10).fill(40)]);
+});
+
+test("one stack's record in a newer format does not keep the sweep from the others", async () => {
+  const { aws, stack } = await deployed(withMacro(Resources), { cc: "1" });
+  const newer = await aws.deploy("newer", { template: { Resources } });
+  await aws.ledger.put({ id: { S: `stack#${newer.id}` }, format: { N: "2" } });
+  stack.thing("Server").child("root volume").untag("cc");
+
+  aws.sweep();
+  await aws.settle();
+  expect(valuesOf("cc", stack.things())).toEqual(["1"]);
+});
+
+test("stacks that use up the watcher's time do not take the rest of their batch to the dead-letter queue", async () => {
+  const aws = await simulate({ install: { SCOPE: "AllStacks" } });
+  const stacks = [];
+  for (const name of ["slow1", "slow2", "a", "b"])
+    stacks.push(await aws.deploy(name, { template: { Resources }, tags: { cc: "1" } }));
+  aws.inject({ on: ({ input }) => /slow/.test(input.StackName ?? ""), do: "hang" });
+
+  await aws.settle();
+  expect(
+    valuesOf(
+      "cc",
+      stacks.slice(2).flatMap((stack) => stack.things()),
+    ),
+  ).toEqual(["1"]);
+  expect(aws.queue.deadLetters).toHaveLength(2);
+});

@@ -22,6 +22,8 @@ test("ReportOnly reports each tag that it would add, change or remove, and write
   expect(aws.writes()).toEqual([]);
   const skips = ["team", "new", "old"].map((key) => expect.objectContaining({ reason: "report-only", key, count: 3 }));
   expect(aws.logs("reconciled")).toMatchObject([{ written: 0, skipped: 9, skips: expect.arrayContaining(skips) }]);
+  const [{ changes }] = aws.logs("would write tags").filter(({ id }) => id === volumeOf(stack).id);
+  expect(changes).toContainEqual({ key: "team", old: "a", new: "b" });
 
   aws.install({ MODE: "Apply" });
   aws.sweep();
