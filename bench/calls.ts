@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { functions, settled } from "../test/moto/support/functions.ts";
 import { isTagWrite } from "../test/moto/support/proxy.ts";
+import type { StandIn } from "../test/moto/support/stand-in.ts";
 import { ms, type Row, times } from "./measure.ts";
-import type { StandIn } from "./stand-in.ts";
 import { addresses, inAccount, instances, roles, someTags } from "./workloads.ts";
 
 async function count(account: StandIn, work: () => Promise<unknown>) {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { functions, invoke, launched, queued, SWEEP, settled } from "../test/moto/support/functions.ts";
+import { nodesOf, type StandIn } from "../test/moto/support/stand-in.ts";
 import { many, mib, ms, type Row, race, times } from "./measure.ts";
-import { nodesOf, type StandIn } from "./stand-in.ts";
 import { group, inAccount, instances, someTags } from "./workloads.ts";
 
 const ROUNDS = 3;

@@ -1,6 +1,6 @@
 import { resource } from "../test/moto/support/seed.ts";
+import { type StandIn, standIn } from "../test/moto/support/stand-in.ts";
 import { many } from "./measure.ts";
-import { type StandIn, standIn } from "./stand-in.ts";
 
 export const someTags = (count: number) => Object.fromEntries(many(count, (n) => [`key-${n}`, `value-${n}`]));
 

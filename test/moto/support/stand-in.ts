@@ -1,6 +1,6 @@
-import { behind } from "../test/moto/support/account.ts";
-import { type Call, startProxy } from "../test/moto/support/proxy.ts";
-import { ACCOUNT, xml } from "../test/moto/support/stacks.ts";
+import { behind } from "./account.ts";
+import { type Call, startProxy } from "./proxy.ts";
+import { ACCOUNT, xml } from "./stacks.ts";
 
 export type StandIn = Awaited<ReturnType<typeof standIn>>;
 

@@ -1,0 +1,30 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { bundle } from "../../scripts/bundle.ts";
+import { projectFile } from "../install/installed.ts";
+import { functions, settled } from "./support/functions.ts";
+import { resource } from "./support/seed.ts";
+import { standIn } from "./support/stand-in.ts";
+
+// In a process of its own: the simulation shares the function's, and moto is too slow for this size.
+test.runIf(process.platform === "linux")("5,000 nodes with 10 tags fit in the watcher's memory", async () => {
+  const [dist, account] = await Promise.all([mkdtemp(join(tmpdir(), "tag-propagator-")), standIn()]);
+  onTestFinished(() => rm(dist, { recursive: true }).finally(account.proxy.close));
+  await bundle("watcher", dist);
+  const configuredKiB = 1024 * Number(/MemorySize: (\d+)/.exec(projectFile("template.yaml"))[1]);
+  const stack = account.addStack({
+    name: "nodes",
+    tagger: {},
+    resources: [resource("Nodes", "AutoScaling::AutoScalingGroup", "nodes-5000")],
+  });
+
+  // The second round also holds every thing's old tags and record.
+  for (const value of ["first", "second"]) {
+    stack.tags = Object.fromEntries(Array.from({ length: 10 }, (_, n) => [`key-${n}`, value]));
+    const { logs, peakKiB } = await functions(dist, account).watcher([settled(stack)], { timeoutMs: 300_000 });
+    expect(logs.find(({ message }) => message === "reconciled")).toMatchObject({ things: 15_001, written: 150_010 });
+    expect(peakKiB).toBeLessThan(configuredKiB);
+  }
+});
