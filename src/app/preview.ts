@@ -1,7 +1,7 @@
 import { isPlumbing, kindOf } from "../model/catalog.ts";
 import { type ChildName, childKinds } from "../model/children.ts";
 import { groupBy, present } from "../model/collections.ts";
-import { type EffectiveSettings, namesResource } from "../model/effective-settings.ts";
+import { type EffectiveSettings, excludesType, namesResource } from "../model/effective-settings.ts";
 import type { Installation } from "../model/installation.ts";
 import { NESTED_STACK_TYPE, SWITCH_TAG, TAGGER, TRANSFORM } from "../model/names.ts";
 import type { TagReport, ThingReport } from "../model/report.ts";
@@ -16,7 +16,7 @@ import { argumentsOf } from "../template/intrinsics.ts";
 import { ownTags } from "../template/own-tags.ts";
 import { generatesResources, referencesIn } from "../template/references.ts";
 import { isOurTagger } from "../template/tagger.ts";
-import { at, entriesOf, type Resource, resourcesOf, type Template } from "../template/template.ts";
+import { at, entriesOf, isResource, type Resource, resourcesOf, type Template } from "../template/template.ts";
 import { type WrittenResource, writtenSettings } from "../template/written-settings.ts";
 import { isManaged, isOptedOut, type Lineage } from "./lineage.ts";
 
@@ -32,6 +32,7 @@ export interface Preview {
   /** None of them exists, so none has an id. Every kind of child that a resource can have is there once. */
   readonly things: readonly ThingReport[];
   readonly managed: boolean;
+  readonly optedOut: boolean;
   readonly warnings: readonly string[];
   /** What cannot be told from the file. */
   readonly notes: readonly string[];
@@ -48,22 +49,25 @@ export function preview(source: Template, deploy: Deploy): Preview {
   const settings = effectiveSettings({ deployed: undefined, template, evaluate, settled: false });
   const exists = ({ Condition }: Resource): boolean | undefined =>
     typeof Condition === "string" ? conditionHolds(evaluate, Condition) : true;
-  const resources = [...resourcesOf(template)].filter(
-    ([, resource]) => !generatesResources(resource) && exists(resource) !== false,
-  );
+  const entries = entriesOf(template.Resources).filter(([, entry]) => !isResource(entry) || exists(entry) !== false);
+  const undecided = [...resourcesOf(template)].filter(([, resource]) => exists(resource) === undefined);
 
   const stack = { id: "", name: "", status: "", tags: deploy.stackTags, parameters: deploy.parameters };
   const hasTagger = hasTransform || isOurTagger(at(source.Resources, TAGGER.logicalId));
   const lineage: Lineage = [{ stack, tagger: hasTagger ? { metadata: undefined } : undefined }];
   const managed = isManaged(lineage, deploy.installation);
-  const idsWhere = (test: (resource: Resource) => boolean): string[] =>
-    resources.filter(([, resource]) => test(resource)).map(([id]) => id);
+  const optedOut = isOptedOut(lineage);
 
   return {
-    things: resources.flatMap(([id, resource]) => thingsOf(id, resource, { ...deploy, settings, evaluate })),
+    things: entries.flatMap(([id, entry]) =>
+      isResource(entry) && !generatesResources(entry) && entry.Type !== NESTED_STACK_TYPE
+        ? thingsOf(id, entry, { ...deploy, settings, evaluate })
+        : [unshown(id, entry)],
+    ),
     managed,
+    optedOut,
     warnings: [
-      ...present([whyNotInForce(lineage, managed, hasSettings && !hasTransform)]),
+      ...present([optedOut ? undefined : whyNotInForce(managed, hasSettings && !hasTransform)]),
       ...hazards(
         written.resources.filter(({ resource }) => exists(resource) !== false),
         evaluate,
@@ -71,19 +75,32 @@ export function preview(source: Template, deploy: Deploy): Preview {
     ],
     notes: present([
       about(
-        idsWhere((resource) => exists(resource) === undefined),
+        undecided.map(([id]) => id),
         "shown as if created. The condition depends on a value that --parameters can give.",
-      ),
-      about(
-        entriesOf(template.Resources).flatMap(([id, entry]) => (generatesResources(entry) ? [id] : [])),
-        "not shown. What a transform or module makes is known only once deployed, and is tagged then.",
-      ),
-      about(
-        idsWhere(({ Type }) => Type === NESTED_STACK_TYPE),
-        "not shown. Plan a nested stack's template by itself.",
       ),
     ]),
   };
+}
+
+/** An entry of `Resources` whose things the file does not tell. */
+function unshown(logicalId: string, entry: unknown): ThingReport {
+  const unknown = (type: string, detail: string): ThingReport => ({
+    type,
+    id: "",
+    logicalId,
+    unchecked: { state: "unknown", reason: "unresolved", detail },
+    tags: [],
+  });
+  const generated = "what a transform or module makes is known only once deployed, and is tagged then";
+  if (isResource(entry)) {
+    return unknown(
+      entry.Type,
+      entry.Type === NESTED_STACK_TYPE ? "plan a nested stack's template by itself" : generated,
+    );
+  }
+  if (logicalId.startsWith("Fn::ForEach::")) return unknown("Fn::ForEach", generated);
+  if (logicalId === "Fn::Transform" || at(entry, "Fn::Transform")) return unknown("Fn::Transform", generated);
+  return unknown("", "this is not a resource. Give it a Type, such as AWS::EC2::VPC");
 }
 
 interface Surroundings extends Deploy {
@@ -97,9 +114,8 @@ function thingsOf(logicalId: string, resource: Resource, surroundings: Surroundi
   const kind = kindOf(resource.Type);
   if (isPlumbing(resource.Type)) return [];
   if (!kind) return [{ ...declared, unchecked: { state: "not-covered", reason: "not-covered" } }];
-  if (namesResource(settings.excludeResources, declared)) {
-    return [{ ...declared, unchecked: { state: "excluded", reason: "excluded-resource" } }];
-  }
+  const excluded = { state: "excluded", reason: "excluded-resource" } as const;
+  if (namesResource(settings.excludeResources, declared)) return [{ ...declared, unchecked: excluded }];
 
   const own = ownTags(resource, evaluate);
   const { itself, children } = wantedFor({ ...declared, stackTags, settings, own, live: undefined });
@@ -110,8 +126,10 @@ function thingsOf(logicalId: string, resource: Resource, surroundings: Surroundi
   const descendants = (names: readonly ChildName[] = []): ThingReport[] =>
     names.flatMap((name) => {
       const { type, locate, label } = childKinds[name];
+      const child = { type, id: "", logicalId, child: label };
+      if (excludesType(settings.excludeResources, type)) return [{ ...child, unchecked: excluded, tags: [] }];
       const tags = plan({ type, id: "", via: locate, tags: new Map() }, children, true);
-      return [{ type, id: "", logicalId, child: label, tags }, ...descendants(childKinds[name].children)];
+      return [{ ...child, tags }, ...descendants(childKinds[name].children)];
     });
   if (!kind.locate) return descendants(kind.children);
 
@@ -126,9 +144,8 @@ function explained(tag: TagReport): TagReport {
   return { ...tag, skip: { ...tag.skip, detail: "the value is known only once deployed" } };
 }
 
-function whyNotInForce(lineage: Lineage, managed: boolean, lacksTransform: boolean): string | undefined {
-  const { key, on, off } = SWITCH_TAG;
-  if (isOptedOut(lineage)) return `The stack tag ${key}=${off} opts the stack out, so none of this would be written.`;
+function whyNotInForce(managed: boolean, lacksTransform: boolean): string | undefined {
+  const { key, on } = SWITCH_TAG;
   if (lacksTransform) return `The template has settings, which need "Transform: ${TRANSFORM}". Add it.`;
   if (managed) return undefined;
   return `Nothing opts this stack in yet. Add "Transform: ${TRANSFORM}", or set the stack tag ${key}=${on}.`;

@@ -1,5 +1,6 @@
 import { GetCallerIdentityCommand, STSClient } from "@aws-sdk/client-sts";
 import { fromIni, fromNodeProviderChain, fromTemporaryCredentials } from "@aws-sdk/credential-providers";
+import { Fault } from "../model/report.ts";
 import type { Access, Session } from "./session.ts";
 
 type Credentials = NonNullable<Access["credentials"]>;
@@ -27,7 +28,14 @@ export function roleCredentials(roleArn: string, own: Credentials, { profile, re
   return () => assume();
 }
 
-/** Needs no permission, so a failure here is the credentials' or the region's. */
+/** No answer came, so nothing is known about the credentials. */
+export function isUnreachable(error: unknown): boolean {
+  if (error instanceof Fault) return error.reason === "timeout" || isUnreachable(error.cause);
+  const { name, code = "" } = (error ?? {}) as Partial<NodeJS.ErrnoException>;
+  return name === "TimeoutError" || /^E(CONN|NOTFOUND|AI_AGAIN|(HOST|NET)UNREACH|TIMEDOUT|PIPE)/.test(code);
+}
+
+/** Needs no permission, so a failure here is the credentials', the region's or the network's. */
 export async function accountOf(session: Session): Promise<string> {
   const { Account = "" } = await session.api(STSClient, 1).send(new GetCallerIdentityCommand({}));
   return Account;

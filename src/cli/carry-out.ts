@@ -22,7 +22,7 @@ export function carryOut(visits: readonly Visit[], interrupt: AbortSignal): Prom
       interrupt,
     );
     done++;
-    return { ...visit, run: { ...run, report: { ...run.report, stackName: report.stackName } } };
+    return { ...visit, run };
   };
   return withProgress(
     () => `Wrote to ${figure(done)} of ${figure(due)} stacks`,

@@ -1,12 +1,12 @@
 import { groupBy } from "../model/collections.ts";
 import { findingsOn, isAcceptable, type State, type ThingReport } from "../model/report.ts";
-import { caveatOf, type Result } from "./result.ts";
+import type { Result } from "./result.ts";
 
 /** Things, by how they stand. The first three make up the figure. */
 export interface Coverage {
   /** It has every tag that it should have. */
   readonly tagged: number;
-  /** A tag on it is missing, stale or in conflict. */
+  /** It is missing, or a tag on it is missing, stale or in conflict. */
   readonly withGaps: number;
   /** It, or one of its tags, could not be read. */
   readonly notChecked: number;
@@ -21,14 +21,17 @@ export interface Coverage {
 
 type Standing = Exclude<keyof Coverage, "total" | "percent">;
 
-const UNREAD: readonly State[] = ["denied", "unknown"];
+export function isUnread(state: State): boolean {
+  return state === "denied" || state === "unknown";
+}
 
 function standingOf(thing: ThingReport): Standing {
   const states = findingsOn(thing).map(({ state }) => state);
   if (thing.unchecked?.state === "not-covered") return "notCovered";
+  if (thing.unchecked?.state === "missing") return "withGaps";
   if (thing.unchecked) return thing.unchecked.state === "excluded" ? "excluded" : "notChecked";
   // A change that AWS denied is a gap that we know of.
-  if (thing.tags.some(({ state, change }) => !isAcceptable(state) && (change || !UNREAD.includes(state)))) {
+  if (thing.tags.some(({ state, change }) => !isAcceptable(state) && (change || !isUnread(state)))) {
     return "withGaps";
   }
   if (!states.every(isAcceptable)) return "notChecked";
@@ -56,9 +59,4 @@ export function coverageOf(things: readonly ThingReport[]): Coverage {
 /** A template's things do not exist, and `untag` aims for no tags. */
 export function hasCoverage({ command }: Result): boolean {
   return command === "plan" || command === "apply";
-}
-
-/** How many things these have is not known, so they are in no figure. */
-export function stacksNotChecked({ stacks }: Result): number {
-  return stacks.filter((stack) => caveatOf(stack)?.label === "Not checked").length;
 }

@@ -8,13 +8,16 @@ import { SWITCH_TAG } from "../model/names.ts";
 import { skipFor } from "../model/report.ts";
 import type { Options } from "./options.ts";
 import { openPlaces, PLACES_AT_ONCE, type Place } from "./places.ts";
-import { explain, placeOf, type Result } from "./result.ts";
+import { explain, type Problem, placeOf, type Result } from "./result.ts";
 import { withProgress } from "./terminal.ts";
 import { figure } from "./text.ts";
 
 export const STACKS_AT_ONCE = 4;
 /** Also how long a stack's lease outlives a process that is killed. */
 export const STACK_DEADLINE_MS = 5 * 60_000;
+
+/** A stack in one of these has no things. In the other absent states, some may be left. */
+const EMPTY_STATUSES = ["ROLLBACK_COMPLETE", "REVIEW_IN_PROGRESS"];
 
 export type LiveCommand = Exclude<Result["command"], "plan-template">;
 
@@ -24,7 +27,7 @@ export interface Visit {
   readonly run: Run;
 }
 
-export interface Inspection extends Pick<Result, "errors" | "notes"> {
+export interface Inspection extends Pick<Result, "errors" | "warnings" | "notes"> {
   readonly visits: readonly Visit[];
 }
 
@@ -47,13 +50,19 @@ export function inspect(command: LiveCommand, names: readonly string[], options:
         const stacks = options.all ? await listed(place, command === "apply") : names;
         return await walk(place, stacks, goal, progress);
       } catch (error) {
-        errors.push(`${placeOf(place)}: cannot list the stacks (${explain(skipFor(error))}).`);
+        const { account, region } = place;
+        errors.push({ account, region, message: `cannot list the stacks (${explain(skipFor(error))}).` });
         return [];
       }
     };
     const visits = (await pMap(places, visitAll, { concurrency: PLACES_AT_ONCE })).flat();
     const sorted = sortOut(visits, names, command);
-    return { ...sorted, errors: [...errors, ...sorted.errors], notes: [...notesOf(places), ...sorted.notes] };
+    return {
+      visits: sorted.visits,
+      errors: [...errors, ...sorted.errors],
+      warnings: saidOnce(places, "warnings"),
+      notes: [...saidOnce(places, "notes"), ...sorted.notes],
+    };
   });
 }
 
@@ -83,9 +92,7 @@ async function walk(
     const request = { ...goal, stack };
     const run = await reconcile({ ...request, dryRun: true }, place.context, deadlineWithin(STACK_DEADLINE_MS));
     progress.read++;
-    // A stack that cannot be read goes by what it was asked for, which may be its id.
-    const [, stackName = run.report.stackName] = run.report.stackId.split("/");
-    return { place, request, run: { ...run, report: { ...run.report, stackName } } };
+    return { place, request, run };
   };
   const visits = new Map<string, Visit>();
   let generation = unique(stacks);
@@ -99,42 +106,41 @@ async function walk(
   return [...visits.values()].sort((a, b) => (a.run.report.stackName < b.run.report.stackName ? -1 : 1));
 }
 
-/** Takes out the names that lead nowhere and, for `apply`, the stacks that have opted out. */
-function sortOut(visits: readonly Visit[], names: readonly string[], command: LiveCommand): Inspection {
+/** Takes out the names that lead nowhere, the empty stacks that nobody named and, for `apply`, those opted out. */
+function sortOut(
+  visits: readonly Visit[],
+  names: readonly string[],
+  command: LiveCommand,
+): Omit<Inspection, "warnings"> {
   const isNamed = ({ request }: Visit): boolean => names.includes(request.stack);
-  const {
-    unknown = [],
-    optedOut = [],
-    kept = [],
-  } = Object.fromEntries(
-    groupBy(visits, (visit) => {
-      const { report, lineage } = visit.run;
-      if (isNamed(visit) && report.fault?.reason === "no-stack") return "unknown";
-      return command === "apply" && lineage && isOptedOut(lineage) ? "optedOut" : "kept";
-    }),
-  );
-  const [errors, notes]: [string[], string[]] = [[], []];
+  const unknown = visits.filter((visit) => isNamed(visit) && visit.run.report.fault?.reason === "no-stack");
+  const empty = visits.filter(({ run }) => names.length === 0 && EMPTY_STATUSES.includes(run.report.status ?? ""));
+  const optedOut = visits.filter(({ run }) => command === "apply" && run.lineage && isOptedOut(run.lineage));
+  const leftOut = new Set([...unknown, ...empty, ...optedOut]);
 
+  const errors: Problem[] = [];
+  const notes = empty.map(({ run: { report } }) => `${report.stackName} is in ${report.status}, so it has no things.`);
   for (const [name, misses] of groupBy(unknown, ({ request }) => request.stack)) {
     const message = `There is no stack ${name} in ${misses.map(({ place }) => placeOf(place)).join(", ")}.`;
-    const isElsewhere = [...kept, ...optedOut].some(({ run }) =>
-      [run.report.stackName, run.report.stackId].includes(name),
+    const isElsewhere = visits.some(
+      (visit) => !unknown.includes(visit) && [visit.run.report.stackName, visit.run.report.stackId].includes(name),
     );
     if (isElsewhere) notes.push(message);
-    else errors.push(`${message} Check the name, --region and --profile.`);
+    else errors.push({ message: `${message} Check the name, --region and --profile.` });
   }
   for (const visit of optedOut) {
+    const { account, region } = visit.place;
     const message = `${visit.run.report.stackName} is left alone: the stack tag ${SWITCH_TAG.key}=${SWITCH_TAG.off} opts it out.`;
-    if (isNamed(visit)) errors.push(`${message} Remove that tag first.`);
+    if (isNamed(visit)) errors.push({ account, region, message: `${message} Remove that tag first.` });
     else notes.push(message);
   }
-  return { visits: kept, errors, notes };
+  return { visits: visits.filter((visit) => !leftOut.has(visit)), errors, notes };
 }
 
-/** A note that holds in several places is said once. */
-function notesOf(places: readonly Place[]): string[] {
-  const all = places.flatMap((place) => place.notes.map((note) => ({ place, note })));
-  return [...groupBy(all, ({ note }) => note)].map(
-    ([note, alike]) => `${alike.map(({ place }) => placeOf(place)).join(", ")}: ${note}`,
+/** What holds in several places is said once. */
+function saidOnce(places: readonly Place[], list: "notes" | "warnings"): string[] {
+  const all = places.flatMap((place) => place[list].map((text) => ({ place, text })));
+  return [...groupBy(all, ({ text }) => text)].map(
+    ([text, alike]) => `${alike.map(({ place }) => placeOf(place)).join(", ")}: ${text}`,
   );
 }

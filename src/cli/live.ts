@@ -1,14 +1,15 @@
-import { hasSettled, isManaged } from "../app/lineage.ts";
+import { isManaged } from "../app/lineage.ts";
 import { hasWrites } from "../app/run.ts";
 import { unique } from "../model/collections.ts";
 import { SWITCH_TAG } from "../model/names.ts";
-import { isAcceptable, isWrite, type ThingReport } from "../model/report.ts";
+import { isWrite, type TagReport } from "../model/report.ts";
 import { carryOut } from "./carry-out.ts";
-import { type Inspection, inspect, type LiveCommand, type Visit } from "./inspect.ts";
+import { inspect, type Visit } from "./inspect.ts";
+import { keysGivenIn, resultOf } from "./live-result.ts";
 import type { Options } from "./options.ts";
 import { publish, sayErrors } from "./publish.ts";
 import { renderOutcome, renderTable } from "./render/table.ts";
-import { placeOf, type Result } from "./result.ts";
+import type { Problem, Result } from "./result.ts";
 import { canAsk, confirm, interruptibly, paintFor } from "./terminal.ts";
 import { counted } from "./text.ts";
 
@@ -23,64 +24,75 @@ export async function write(command: "apply" | "untag", stacks: readonly string[
   if (!options.yes && !canAsk()) {
     throw new Error(`${command} asks before it writes, and there is no terminal. Pass --yes to go ahead.`);
   }
-  const inspection = await inspect(command, stacks, options);
-  const due = inspection.visits.filter(({ run }) => hasWrites(run));
-  const warnings = [...reportOnly(due), ...(command === "untag" ? comebacks(due) : [])];
-  const planned: Result = { ...resultOf(command, inspection), warnings };
+  const found = await inspect(command, stacks, options);
+  const visits = found.visits.map(heldIfReportOnly);
+  const due = visits.filter(({ run }) => hasWrites(run));
+  const inspection = {
+    ...found,
+    visits,
+    errors: [...found.errors, ...reportOnly(found.visits)],
+    warnings: [...found.warnings, ...(command === "untag" ? [...losses(due), ...comebacks(due)] : [])],
+  };
+  const planned = resultOf(command, inspection);
   if (due.length === 0) return publish(planned, options);
 
   // The plan must be where the person who answers can see it, and never in front of a report that a program reads.
   const screen = options.format === "table" && (options.yes || process.stdout.isTTY) ? process.stdout : process.stderr;
   screen.write(renderTable(planned, paintFor(screen)));
-  const changes = due
-    .filter(mayWrite)
-    .flatMap(({ run }) => run.report.things.flatMap(({ tags }) => tags.filter(isWrite)));
-  if (!options.yes && changes.length > 0) {
+  const changes = due.flatMap(({ run }) => run.report.things.flatMap(({ tags }) => tags.filter(isWrite)));
+  if (!options.yes) {
     sayErrors(planned);
     if (!(await confirm(`Make ${counted(changes.length, "change")}?`)))
       throw new Error("Cancelled. Nothing was written.");
   }
 
   await interruptibly(async (interrupt) => {
-    const visits = await carryOut(inspection.visits, interrupt);
-    const stopped = interrupt.aborted ? ["Interrupted. What was written is on record; run it again to finish."] : [];
-    const errors = [...inspection.errors, ...stopped];
-    const result: Result = { ...resultOf(command, { ...inspection, visits, errors }), applied: true, warnings };
+    const done = await carryOut(visits, interrupt);
+    const stopped = { message: "Interrupted. What was written is on record; run it again to finish." };
+    const errors = [...inspection.errors, ...(interrupt.aborted ? [stopped] : [])];
+    const result: Result = { ...resultOf(command, { ...inspection, visits: done, errors }), applied: true };
     await publish(
       result,
       options,
-      screen === process.stdout ? () => renderOutcome(result, paintFor(screen)) : undefined,
+      screen === process.stdout ? () => renderOutcome(result, planned, paintFor(screen)) : undefined,
     );
     if (interrupt.aborted) process.exitCode = INTERRUPTED;
   });
-}
-
-function resultOf(command: LiveCommand, { visits, errors, notes }: Inspection): Result {
-  const stacks = visits.map(({ place: { account, region }, run: { report, lineage } }) => {
-    const things = command === "untag" ? report.things.flatMap(whatWeWrote) : report.things;
-    const settled = lineage !== undefined && hasSettled(lineage);
-    return { account, region, settled, ...report, things };
-  });
-  return { command, applied: false, stacks, errors, warnings: [], notes };
-}
-
-/** `untag` has nothing to say about own tags, or about things that we never tag. */
-function whatWeWrote(thing: ThingReport): ThingReport[] {
-  if (thing.unchecked) return isAcceptable(thing.unchecked.state) ? [] : [thing];
-  const tags = thing.tags.filter(
-    ({ change, skip, wanted, live }) => change || (skip && live !== undefined && wanted === undefined),
-  );
-  return tags.length > 0 ? [{ ...thing, tags }] : [];
 }
 
 function mayWrite({ place }: Visit): boolean {
   return place.context.installation.mode === "Apply";
 }
 
-function reportOnly(visits: readonly Visit[]): string[] {
-  return unique(visits.filter((visit) => !mayWrite(visit)).map(({ place }) => placeOf(place))).map(
-    (place) => `${place}: Mode is ReportOnly, so nothing is written there. Set MODE=Apply to write all the same.`,
-  );
+/** A dry run takes no notice of the mode, and would promise writes that are not going to be made. */
+function heldIfReportOnly(visit: Visit): Visit {
+  if (mayWrite(visit)) return visit;
+  const { report } = visit.run;
+  const held = (tag: TagReport): TagReport => (isWrite(tag) ? { ...tag, skip: { reason: "report-only" } } : tag);
+  const things = report.things.map((thing) => ({ ...thing, tags: thing.tags.map(held) }));
+  return { ...visit, run: { ...visit.run, report: { ...report, things } } };
+}
+
+function reportOnly(visits: readonly Visit[]): Problem[] {
+  const places = visits.filter((visit) => !mayWrite(visit) && hasWrites(visit.run)).map(({ place }) => place);
+  const message = "Mode is ReportOnly, so nothing is written there. Set MODE=Apply to write all the same.";
+  return unique(places).map(({ account, region }) => ({ account, region, message }));
+}
+
+/** CloudFormation may have written the value that ours replaced, and the ledger does not keep that one. */
+function losses(visits: readonly Visit[]): string[] {
+  return visits.flatMap(({ run }) => {
+    const given = keysGivenIn(run);
+    const lost = run.report.things
+      .filter(({ child }) => !child)
+      .flatMap(({ logicalId, tags }) =>
+        tags.filter((tag) => isWrite(tag) && given.includes(tag.key)).map(({ key }) => ({ logicalId, key })),
+      );
+    if (lost.length === 0) return [];
+    const resources = counted(unique(lost.map(({ logicalId }) => logicalId)).length, "declared resource");
+    const keys = unique(lost.map(({ key }) => JSON.stringify(key))).join(", ");
+    return `${run.report.stackName} still gives ${keys}, which ${resources} will lose. A value that TagPropagator changed is removed, not put back as it was.`;
+  });
 }
 
 function comebacks(visits: readonly Visit[]): string[] {

@@ -26,6 +26,12 @@ export function pair(text: string, earlier: Pairs = new Map()): Pairs {
   return new Map([...earlier, [key, value]]);
 }
 
+/** An empty name is most likely an unset variable, and would be taken for "any stack" or "the default profile". */
+export function named(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("The name is empty. Is a shell variable unset?");
+  return text;
+}
+
 /** For an option that may be repeated, and whose values must have this form. */
 export function each(form: RegExp, wayOut: string): (text: string, earlier?: readonly string[]) => readonly string[] {
   return (text, earlier = []) => {

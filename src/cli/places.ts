@@ -1,16 +1,16 @@
 import pMap from "p-map";
 import type { Context } from "../app/context.ts";
 import type { Connect, Journal } from "../app/ports.ts";
-import { accountOf, defaultRegion, ownCredentials, roleCredentials } from "../aws/access.ts";
+import { accountOf, defaultRegion, isUnreachable, ownCredentials, roleCredentials } from "../aws/access.ts";
 import { awsPorts } from "../aws/connect.ts";
 import { installedEnvironment } from "../aws/installed.ts";
 import { type Access, type Session, sessions } from "../aws/session.ts";
 import { present } from "../model/collections.ts";
 import { type Environment, type Installation, installationFrom } from "../model/installation.ts";
 import { DEFAULT_LEDGER_TABLE } from "../model/names.ts";
-import { skipFor } from "../model/report.ts";
+import { type Skip, skipFor } from "../model/report.ts";
 import type { Options } from "./options.ts";
-import { explain, placeOf } from "./result.ts";
+import { explain, type Problem, placeOf } from "./result.ts";
 import { ASSUMED, ownVariables, POLICY_VARIABLES } from "./settings.ts";
 
 export const PLACES_AT_ONCE = 4;
@@ -23,56 +23,65 @@ export interface Place {
   readonly context: Context;
   /** What the installed functions go by, whatever the user's variables say. Absent if there are none. */
   readonly installed?: Installation;
+  readonly ledgerDenied: boolean;
+  readonly warnings: readonly string[];
   readonly notes: readonly string[];
 }
+
+type Outcome = { place: Place; error?: never } | { place?: never; error: Problem };
 
 /** The report says what the functions would log. */
 const NO_JOURNAL: Journal = { log: () => undefined, count: () => undefined };
 
 /** Each region in each account. One that cannot be opened is an error, and the others go on. */
-export async function openPlaces(options: Options, toWrite: boolean): Promise<{ places: Place[]; errors: string[] }> {
+export async function openPlaces(options: Options, toWrite: boolean): Promise<{ places: Place[]; errors: Problem[] }> {
   const own = ownVariables([...POLICY_VARIABLES, "LEDGER_TABLE"]);
   installationFrom(own); // a mistake here is the user's and no place's, so it is said once
   const { profile, roleArn: roles = [undefined] } = options;
-  const regions = options.region ?? present([await regionFor(profile)]);
-  const [first] = regions;
-  if (!first) throw new Error("No AWS region. Pass --region, set AWS_REGION, or give your profile a region.");
+  const regions = options.region ?? [await regionFor(profile)];
+  const [first = ""] = regions;
   const credentials = await ownCredentials(profile, first).catch(
     failing(
       (cause) => `No AWS credentials (${cause}). Sign in, pass --profile, or set AWS_ACCESS_KEY_ID and its secret.`,
     ),
   );
 
-  const outcomes = await pMap(
-    roles.flatMap((role) => regions.map((region) => ({ role, region }))),
-    async ({ role, region }) => {
-      const assumed = role ? roleCredentials(role, credentials, { profile, region }) : credentials;
-      const access = { profile, region, credentials: assumed };
-      const session = sessions(access)(AbortSignal.timeout(OPENING_MS));
-      let account = role;
-      try {
-        const wayOut = role ? "Check that you may assume the role" : "Check your credentials";
-        account = await accountOf(session).catch(
-          failing((cause) => `cannot sign in (${cause}). ${wayOut}, and that the region is enabled.`),
-        );
-        return { account, region, ...(await open(access, session, own, toWrite)) };
-      } catch (error) {
-        return `${placeOf({ account, region })}: ${explain(skipFor(error))}`;
-      }
-    },
-    { concurrency: PLACES_AT_ONCE },
-  );
-  const opened = outcomes.filter((outcome) => typeof outcome !== "string");
+  const enter = async ({ role, region }: { role?: string; region: string }): Promise<Outcome> => {
+    const assumed = role ? roleCredentials(role, credentials, { profile, region }) : credentials;
+    const access = { profile, region, credentials: assumed };
+    const session = sessions(access)(AbortSignal.timeout(OPENING_MS));
+    const failureIn =
+      (account: string | undefined) =>
+      (error: unknown): Outcome => ({
+        error: { account, region, message: explain(skipFor(error)) },
+      });
+    const openIn = (account: string): Promise<Outcome> =>
+      open(access, session, own, toWrite).then((rest) => ({ place: { account, region, ...rest } }), failureIn(account));
+    const wayOut = role ? `Check that you may assume the role ${role}` : "Check your credentials";
+    return accountOf(session)
+      .catch(failing((cause) => `cannot sign in (${cause}). ${wayOut}, and that the region is enabled.`))
+      .then(openIn, failureIn(role?.split(":")[4]));
+  };
+  const wanted = roles.flatMap((role) => regions.map((region) => ({ role, region })));
+  const outcomes = await pMap(wanted, enter, { concurrency: PLACES_AT_ONCE });
+  const opened = present(outcomes.map(({ place }) => place));
   return {
     // Two roles may lead to one account.
     places: [...new Map(opened.map((place) => [placeOf(place), place])).values()],
-    errors: outcomes.filter((outcome) => typeof outcome === "string"),
+    errors: present(outcomes.map(({ error }) => error)),
   };
 }
 
 /** The SDK ignores `AWS_DEFAULT_REGION`, which users of the AWS CLI have set. */
-async function regionFor(profile: string | undefined): Promise<string | undefined> {
-  return process.env.AWS_REGION || process.env.AWS_DEFAULT_REGION || (await defaultRegion(profile));
+async function regionFor(profile: string | undefined): Promise<string> {
+  const region = process.env.AWS_REGION || process.env.AWS_DEFAULT_REGION || (await defaultRegion(profile));
+  if (region) return region;
+  const name = profile ?? process.env.AWS_PROFILE;
+  throw new Error(
+    name
+      ? `The profile ${name} does not exist or has no region. Check its name, or pass --region.`
+      : "No AWS region. Pass --region, set AWS_REGION, or give your profile a region.",
+  );
 }
 
 async function open(
@@ -82,7 +91,8 @@ async function open(
   toWrite: boolean,
 ): Promise<Omit<Place, "account" | "region">> {
   const notes: string[] = [];
-  const theirs = await installedEnvironment(session).catch((error): Environment => {
+  const tagger = installedEnvironment(session);
+  const theirs = await tagger.catch((error): Environment => {
     const problem = `cannot read the installation's settings (${explain(skipFor(error))})`;
     if (POLICY_VARIABLES.every((name) => name in own)) return own;
     if (toWrite) {
@@ -101,33 +111,39 @@ async function open(
   const env = { ...(theirs ?? (toWrite ? {} : ASSUMED)), ...own };
   const connect = awsPorts(env, access);
   const table = env.LEDGER_TABLE || DEFAULT_LEDGER_TABLE;
-  const hasLedger = await ledgerExists(connect, table);
-  if (!hasLedger && toWrite) {
-    throw new Error(
-      `there is no ledger table ${table} to record writes in. Install TagPropagator here with sam deploy.`,
-    );
+  const trouble = await troubleWithLedger(connect);
+  const hasTagger = await tagger.then(Boolean, () => false);
+  // Where nothing may be installed, an auditor has no reason to have been given the ledger.
+  const ledgerDenied = trouble?.reason === "denied" && !toWrite && !hasTagger;
+  const warnings: string[] = [];
+  if (trouble?.reason === "ledger-missing") {
+    if (toWrite) {
+      throw new Error(
+        `there is no ledger table ${table} to record writes in. Install TagPropagator here with sam deploy.`,
+      );
+    }
+    notes.push("there is no ledger, so no tag counts as written by TagPropagator.");
+  } else if (trouble) {
+    const problem = `cannot read the ledger table ${table} (${explain(trouble)})`;
+    const wayOut = trouble.reason === "denied" ? "Allow dynamodb:BatchGetItem on it." : "Try again.";
+    if (!ledgerDenied) throw new Error(`${problem}. ${wayOut}`);
+    warnings.push(`${problem}, so no tag counts as written by TagPropagator, and no stack as clean. ${wayOut}`);
   }
-  if (!hasLedger) notes.push("there is no ledger, so no tag counts as written by TagPropagator.");
 
   const installation = installationFrom(env);
   return {
-    context: { connect: hasLedger ? connect : withEmptyLedger(connect), installation, journal: NO_JOURNAL },
+    context: { connect: trouble ? withEmptyLedger(connect) : connect, installation, journal: NO_JOURNAL },
     installed: theirs && installationFrom(theirs),
+    ledgerDenied,
+    warnings,
     notes,
   };
 }
 
 /** Only a table that is not there is empty. One that cannot be read may hold anything. */
-async function ledgerExists(connect: Connect, table: string): Promise<boolean> {
-  try {
-    await connect(AbortSignal.timeout(OPENING_MS)).ledger.stacks(["any"]);
-    return true;
-  } catch (error) {
-    const skip = skipFor(error);
-    if (skip.reason === "ledger-missing") return false;
-    const wayOut = skip.reason === "denied" ? "Allow dynamodb:BatchGetItem on it." : "Try again.";
-    throw new Error(`cannot read the ledger table ${table} (${explain(skip)}). ${wayOut}`);
-  }
+function troubleWithLedger(connect: Connect): Promise<Skip | undefined> {
+  const { ledger } = connect(AbortSignal.timeout(OPENING_MS));
+  return ledger.stacks(["any"]).then(() => undefined, skipFor);
 }
 
 function withEmptyLedger(connect: Connect): Connect {
@@ -139,6 +155,8 @@ function withEmptyLedger(connect: Connect): Connect {
 
 function failing(message: (cause: string) => string): (error: unknown) => never {
   return (error) => {
-    throw new Error(message(explain(skipFor(error))));
+    const cause = explain(skipFor(error));
+    const unreachable = `cannot reach AWS (${cause}). Check your network, the region's name and AWS_ENDPOINT_URL.`;
+    throw new Error(isUnreachable(error) ? unreachable : message(cause));
   };
 }

@@ -1,7 +1,7 @@
-import { Command, Option } from "commander";
+import { Argument, Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { HELP } from "./help.ts";
-import { each, FORMATS, type Options, pair } from "./options.ts";
+import { each, FORMATS, named, type Options, pair } from "./options.ts";
 import { visibleLines } from "./text.ts";
 
 // Each command loads its own code, so that the offline ones load no SDK.
@@ -18,7 +18,7 @@ export function program(): Command {
   const plan = root
     .command("plan")
     .summary("show gaps and what would change; read-only")
-    .argument("[stacks...]", "names or ids; each includes its nested stacks")
+    .addArgument(stackNames("[stacks...]"))
     .option("--all", "every stack")
     .addOption(
       new Option("--template <file>", "plan a template offline; - reads standard input").conflicts([
@@ -48,7 +48,7 @@ export function program(): Command {
   const apply = root
     .command("apply")
     .summary("show the plan, ask, and write it")
-    .argument("[stacks...]", "names or ids; each includes its nested stacks")
+    .addArgument(stackNames("[stacks...]"))
     .option("--all", "every managed stack")
     .addOption(overwriting("replace anyone's value for this key"));
   withSharedOptions(asking(apply))
@@ -61,7 +61,7 @@ export function program(): Command {
   const untag = root
     .command("untag")
     .summary("remove exactly what TagPropagator wrote")
-    .argument("<stacks...>", "names or ids; each includes its nested stacks");
+    .addArgument(stackNames("<stacks...>"));
   withSharedOptions(asking(untag))
     .addHelpText("after", HELP.untag)
     .action(async (stacks: string[], options: Options) => (await live()).write("untag", stacks, options));
@@ -85,8 +85,13 @@ function withSharedOptions(command: Command): Command {
     .addOption(new Option("--format <format>", "of the report").choices(FORMATS).default("table"))
     .option("--exit-code", "exit with 2 if any tag is not as it should be")
     .option("--region <region>", "look in this region; repeatable", region)
-    .option("--profile <name>", "use this AWS profile")
+    .option("--profile <name>", "use this AWS profile", named)
     .option("--role-arn <arn>", "look in this role's account; repeatable", role);
+}
+
+function stackNames(usage: string): Argument {
+  const collect = (text: string, earlier: readonly string[] = []): string[] => [...earlier, named(text)];
+  return new Argument(usage, "names or ids; each includes its nested stacks").argParser(collect);
 }
 
 function overwriting(description: string): Option {

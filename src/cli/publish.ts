@@ -2,7 +2,7 @@ import type { Options } from "./options.ts";
 import { renderCsv } from "./render/csv.ts";
 import { renderJson } from "./render/json.ts";
 import { renderTable } from "./render/table.ts";
-import { explain, findingsIn, isFailure, placeOf, type Result, verdictOn } from "./result.ts";
+import { explain, findingsIn, isFailure, placeOf, type Result, textOfProblem, verdictOn } from "./result.ts";
 import { paintFor, say } from "./terminal.ts";
 import { counted, visible } from "./text.ts";
 
@@ -33,5 +33,5 @@ export function sayErrors({ errors, stacks }: Result): void {
     const extent = stack.fault ? "" : `${counted(failures.length, "failure")}. The first: `;
     return cause ? [`${stack.stackName} in ${placeOf(stack)}: ${extent}${explain(cause)}`] : [];
   });
-  for (const error of [...errors, ...ofStacks]) say("error", visible(error));
+  for (const error of [...errors.map(textOfProblem), ...ofStacks]) say("error", visible(error));
 }

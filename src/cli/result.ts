@@ -1,3 +1,4 @@
+import { SWITCH_TAG } from "../model/names.ts";
 import {
   findingsOn,
   isAcceptable,
@@ -5,6 +6,8 @@ import {
   reasons,
   type Skip,
   type StackReport,
+  type State,
+  stateOfUnread,
   type TagReport,
 } from "../model/report.ts";
 import { isAbsent } from "../model/stack.ts";
@@ -16,40 +19,94 @@ export interface Result {
   readonly applied: boolean;
   readonly stacks: readonly StackResult[];
   /** What kept whole accounts, regions or named stacks out of the report. */
-  readonly errors: readonly string[];
+  readonly errors: readonly Problem[];
   readonly warnings: readonly string[];
   readonly notes: readonly string[];
 }
 
-export interface StackResult extends StackReport {
+interface Where {
   readonly account?: string;
   readonly region?: string;
+}
+
+export interface Problem extends Where {
+  readonly message: string;
+}
+
+export interface StackResult extends StackReport, Where {
   /** It is at rest, and so is every stack above it. */
   readonly settled: boolean;
+  /** Neither its stack tags nor its settings give a tag to all of its things. */
+  readonly hasNoTags?: boolean;
+  /** It was planned as if TagPropagator had written nothing, which may not be so. */
+  readonly ledgerDenied?: boolean;
+  /** For a template: a deploy would write none of its plan. */
+  readonly optedOut?: boolean;
 }
 
 export type Finding = Pick<TagReport, "state" | "skip">;
 
+export const NO_TAGS = "the stack has no tags";
+
 export function explain({ reason, detail }: Skip): string {
-  return detail ?? reasons[reason];
+  // The SDK's words for this name one of its packages and one of its settings.
+  return detail?.replace(/TimeoutError: @smithy\/.*/s, "AWS did not answer in time") ?? reasons[reason];
 }
 
-export function placeOf({ account, region }: Pick<StackResult, "account" | "region">): string {
+export function placeOf({ account, region }: Where): string {
   return [account, region].filter(Boolean).join(" ");
 }
 
-/** Why a stack's things are not the whole story, if they are not. */
-export function caveatOf({ fault, status = "", settled, things }: StackResult): Caveat | undefined {
-  if (fault) return { ...fault, label: things.length > 0 ? "Stopped" : "Not checked" };
-  if (isAbsent({ status })) {
-    return { label: "Not checked", reason: "no-stack", detail: `a stack in ${status} has nothing to tag` };
-  }
-  const detail = "until its deploy has finished, tags are added but not changed or removed";
-  return settled ? undefined : { label: "Not settled", reason: "unsettled", detail };
+export function textOfProblem(problem: Problem): string {
+  return [placeOf(problem), problem.message].filter(Boolean).join(": ");
 }
 
-interface Caveat extends Skip {
-  readonly label: "Not checked" | "Stopped" | "Not settled";
+export const CAVEAT_LABELS = {
+  unread: "Not checked",
+  stopped: "Stopped",
+  unsettled: "Not settled",
+  "ledger-denied": "Ledger not read",
+  "opted-out": "Opted out",
+} as const;
+
+/** A stack that has one is never clean. */
+export interface Caveat {
+  readonly kind: keyof typeof CAVEAT_LABELS;
+  readonly state: State;
+  readonly reason: Reason | "opted-out";
+  readonly detail: string;
+}
+
+/** Why a stack's things are not the whole story, if they are not. */
+export function caveatOf({ fault, status = "", things, ...stack }: StackResult): Caveat | undefined {
+  const caveat = (kind: Caveat["kind"], skip: Skip): Caveat => ({
+    kind,
+    state: stateOfUnread(skip),
+    reason: skip.reason,
+    detail: explain(skip),
+  });
+  if (fault) return caveat(things.length > 0 ? "stopped" : "unread", fault);
+  if (isAbsent({ status })) {
+    const why = status.startsWith("DELETE_") ? "its deletion has begun" : "it was never fully created";
+    return caveat("unread", { reason: "no-stack", detail: `the stack is in ${status}, so ${why}` });
+  }
+  if (!stack.settled) {
+    const detail = "until its deploy has finished, tags are added but not changed or removed";
+    return caveat("unsettled", { reason: "unsettled", detail });
+  }
+  if (stack.ledgerDenied) {
+    return caveat("ledger-denied", {
+      reason: "ledger-unavailable",
+      detail: "a tag that is due for removal may not show",
+    });
+  }
+  if (!stack.optedOut) return undefined;
+  const detail = `with the stack tag ${SWITCH_TAG.key}=${SWITCH_TAG.off}, none of this would be written`;
+  return { kind: "opted-out", state: "missing", reason: "opted-out", detail };
+}
+
+export function countStacks({ stacks }: Result, kind: Caveat["kind"]): number {
+  return stacks.filter((stack) => caveatOf(stack)?.kind === kind).length;
 }
 
 export function findingsIn(stacks: readonly StackResult[]): Finding[] {

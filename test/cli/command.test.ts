@@ -32,6 +32,12 @@ test.each([
   ["plan web", /No AWS region\. Pass --region/],
   ["plan web --region us-east-1", /No AWS credentials.*--profile/],
   ["plan web --region us-east-1 --profile misspelt", /No AWS credentials.*misspelt/],
+  ["plan web --profile misspelt", /profile misspelt does not exist or has no region/],
+  // Two spaces make an empty argument.
+  ["plan  web", /name is empty/],
+  ["apply  --yes", /name is empty/],
+  ["untag web  --yes", /name is empty/],
+  ["apply web --profile  --yes", /name is empty/],
   ["apply --yes", /Name a stack, or pass --all/],
   ["apply web", /no terminal\. Pass --yes/],
   ["untag web", /no terminal\. Pass --yes/],

@@ -118,9 +118,55 @@ test("a mistake in the settings shows, also without the Transform", async () => 
   expect(await plan(template, [])).toMatchObject({ code: 1, stderr: expect.stringContaining('Did you mean "Acl"') });
 });
 
-test("what a transform makes, and a nested stack, are named as not shown", async () => {
-  const Resources = { Api: of("Serverless::Function"), Inner: of("CloudFormation::Stack") };
-  expect((await plan({ Resources }, [])).stdout).toMatch(/Note: Api: not shown.*\nNote: Inner: not shown/);
+const ip = { Ip: of("EC2::EIP") };
+
+test.each([
+  ["a loop", "Fn::ForEach::Ips", ["Id", ["A"], ip], /only once deployed/],
+  ["a snippet", "Fn::Transform", { Name: "AWS::Include" }, /only once deployed/],
+  ["a snippet as a resource", "A", { "Fn::Transform": { Name: "AWS::Include" } }, /only once deployed/],
+  ["a SAM resource", "A", of("Serverless::Function"), /only once deployed/],
+  ["a module", "A", { Type: "My::Own::Net::MODULE" }, /only once deployed/],
+  ["a nested stack", "A", of("CloudFormation::Stack"), /template by itself/],
+  ["an empty entry", "A", null, /not a resource\. Give it a Type/],
+  ["a number for a type", "A", { Type: 5 }, /not a resource\. Give it a Type/],
+])("%s is unknown, and not clean", async (_name, logicalId, entry, detail) => {
+  const template = { Resources: { [logicalId]: entry } };
+  const { code, stdout } = await plan(template, ["--tags", "a=1", "--exit-code", "--format", "json"]);
+  const unchecked = { state: "unknown", detail: expect.stringMatching(detail) };
+  expect({ code, ...JSON.parse(stdout) }).toMatchObject({
+    code: 2,
+    verdict: "gaps",
+    stacks: [{ things: [{ logicalId, unchecked }] }],
+  });
+});
+
+test("a nested stack that is not created leaves the plan clean", async () => {
+  const Resources = { ...ip, Inner: of("CloudFormation::Stack", { Condition: "Never" }) };
+  const template = { Conditions: { Never: { "Fn::Equals": ["a", "b"] } }, Resources };
+  expect((await plan(template, ["--tags", "a=1", "--exit-code"])).code).toBe(0);
+});
+
+test("a stack that opts out is not clean", async () => {
+  expect(await plan({ Resources: ip }, ["--tags", "a=1", "tag-propagator=disabled", "--exit-code"])).toMatchObject({
+    code: 2,
+    stdout: expect.stringMatching(/Opted out: .*none of this would be written.*Incomplete: 1 stack opted out/s),
+  });
+});
+
+test.each([
+  ["team=web,env=prod", [expect.stringContaining('"team" the one value "web,env=prod"')]],
+  ["Key=team,Value=web", [expect.stringContaining("--tags a=1 b=2")]],
+  ["owners=a,b", []],
+])("warnings for --tags %s", async (tag, expected) => {
+  const { stdout } = await plan({ Resources: ip }, ["--tags", tag, "--format", "json"]);
+  expect(JSON.parse(stdout).warnings).toEqual(expected);
+});
+
+test("an excluded type takes out children of that type, and their descendants", async () => {
+  const template = settings({ ExcludeResources: ["AWS::EC2::Instance"] });
+  const Resources = { Group: of("AutoScaling::AutoScalingGroup") };
+  const found = Object.entries(await outcome({ ...template, Resources }, ["--tags", "a=1"]));
+  expect(found.filter(([name]) => name !== "Group")).toEqual([["Group/instance", "excluded-resource"]]);
 });
 
 test("the table stays short for 400 instances with names of their own", async () => {

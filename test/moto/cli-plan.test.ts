@@ -57,21 +57,27 @@ test("keeps the states apart, and never counts the unread as tagged", async () =
   const table = (await cli.run("plan web")).stdout;
   expect(table).toContain('~ stale = "1" -> "2"');
   expect(table).toContain(`! conflict = "2", not "1"  (conflict: someone else's value is there)`);
-  expect(table).toContain("0%, 0 of 3 things fully tagged; 2 could not be checked");
+  expect(table).toMatch(/Incomplete: +1 thing not checked, 1 thing not found/);
+  expect(table).toContain("0%, 0 of 3 things fully tagged; 1 could not be checked");
 });
 
 test.each([
   ["a right tag", {}, { team: "a" }, 0, /1 thing fully tagged/],
   ["a held-back tag", { tags: { "aws:x": "1" } }, undefined, 0, /held back/],
-  ["no tags at all", { tags: {} }, undefined, 0, /Coverage: +no tag is due/],
+  ["no tags at all", { tags: {} }, undefined, 0, /the stack has no tags.*Coverage: +no tag is due/s],
   ["a missing tag", {}, undefined, 2, /Coverage: +0%/],
   ["a conflict", {}, { team: "z" }, 2, /1 conflict/],
   ["a deploy under way", { status: "UPDATE_IN_PROGRESS" }, { team: "a" }, 2, /Incomplete: +1 stack not settled/],
-  ["a failed creation", { status: "ROLLBACK_COMPLETE" }, { team: "a" }, 2, /Incomplete: +1 stack not checked/],
-  ["an unreadable template", { template: "{" }, { team: "a" }, 1, /Not checked/],
+  ["a failed creation", { status: "ROLLBACK_COMPLETE" }, { team: "a" }, 2, /never fully created.*1 stack not checked/s],
 ])("--exit-code with %s", async (_name, spec, live, code, stdout) => {
   await cli.stackWithAddress("web", spec, live);
   expect(await cli.run("plan web --exit-code")).toMatchObject({ code, stdout: expect.stringMatching(stdout) });
+});
+
+test("a stack whose template is denied is not checked", async () => {
+  await cli.stackWithAddress("web", {}, { team: "a" });
+  cli.interfere = denying(({ action }) => action === "GetTemplate");
+  expect(await cli.run("plan web")).toMatchObject({ code: 1, stdout: expect.stringContaining("Not checked") });
 });
 
 test("a stack brings its nested stacks, each once", async () => {
@@ -114,6 +120,7 @@ test("a denied stack and a denied region do not stop the rest", async () => {
   });
   const rows = csvRows((await cli.run(`${line} --format csv`)).stdout);
   expect(rows.map(({ stack, state }) => `${stack}:${state}`)).toEqual([":unknown", "open:right", "secret:denied"]);
+  expect(rows[0]).toMatchObject({ account: "123456789012", region: "eu-west-1" });
 });
 
 test("each role leads to its own account, and one that is refused does not stop the others", async () => {
@@ -128,7 +135,7 @@ test("each role leads to its own account, and one that is refused does not stop 
     await cli.json(`plan web ${["111122223333", "444455556666", "123456789012"].map(role).join(" ")}`),
   ).toMatchObject({
     code: 1,
-    errors: [expect.stringMatching(/444455556666:role\/Audit us-east-1: cannot sign in.*assume the role/)],
+    errors: [expect.stringMatching(/^444455556666 us-east-1: cannot sign in.*assume the role arn:.*role\/Audit/)],
     notes: expect.arrayContaining(["There is no stack web in 111122223333 us-east-1."]),
     stacks: [{ account: "123456789012", stackName: "web" }],
   });
@@ -153,6 +160,46 @@ test("a denied ledger is not taken for an empty one", async () => {
     stdout: "",
     stderr: expect.stringMatching(/^error: .*cannot read the ledger.*dynamodb:BatchGetItem.*\n$/),
   });
+});
+
+test.each([
+  ["there is no tagger", ["dynamodb"]],
+  ["Lambda cannot be asked", ["dynamodb", "lambda"]],
+])("with the ledger denied when %s, a plan goes on and is never clean", async (_name, denied) => {
+  await cli.stackWithAddress("web", {}, { team: "a" });
+  cli.tagger = undefined;
+  cli.interfere = denying(({ service }) => denied.includes(service));
+  expect(await cli.json("plan web --exit-code")).toMatchObject({
+    code: 2,
+    verdict: "gaps",
+    coverage: { tagged: 1 },
+    warnings: [expect.stringContaining("cannot read the ledger")],
+  });
+  expect(await cli.run("plan web")).toMatchObject({ code: 0, stdout: expect.stringContaining("without the ledger") });
+  expect(await cli.run("untag web --yes")).toMatchObject({ code: 1, stdout: "" });
+});
+
+test.each([
+  ["ROLLBACK_COMPLETE", 0, /Note: gone is in ROLLBACK_COMPLETE/],
+  ["REVIEW_IN_PROGRESS", 0, /Note: gone is in REVIEW_IN_PROGRESS/],
+  ["DELETE_FAILED", 2, /Not checked: the stack is in DELETE_FAILED/],
+  ["ROLLBACK_FAILED", 2, /Not checked: the stack is in ROLLBACK_FAILED/],
+])("--all with a stack in %s", async (status, code, stdout) => {
+  await cli.stackWithAddress("web", {}, { team: "a" });
+  cli.account.addStack({ name: "gone", status });
+  expect(await cli.run("plan --all --exit-code")).toMatchObject({ code, stdout: expect.stringMatching(stdout) });
+});
+
+test("in CSV, a stack with no tags says so on every row", async () => {
+  await cli.stackWithAddress("web", { tags: { "tag-propagator": "enabled" } });
+  const rows = csvRows((await cli.run("plan web --format csv")).stdout);
+  expect(rows.map(({ logicalId, reason }) => `${logicalId}:${reason}`)).toEqual([":no-tags", "Ip:no-tags"]);
+});
+
+test("an endpoint that is down is not blamed on the credentials", async () => {
+  cli.interfere = () => "reset";
+  const stderr = expect.stringMatching(/^error: us-east-1: cannot reach AWS .*network.*\n$/);
+  expect(await cli.run("plan web")).toEqual({ code: 1, stdout: "", stderr });
 });
 
 test("settings that cannot be read are assumed, and it says so", async () => {

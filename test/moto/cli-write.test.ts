@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { commandOnMoto, denying } from "./cli-support.ts";
 import { isTagWrite } from "./support/proxy.ts";
-import { resource, roleTags } from "./support/seed.ts";
+import { network, resource, roleTags } from "./support/seed.ts";
 import { stackFrom } from "./support/stacks.ts";
 
 const cli = commandOnMoto();
@@ -65,6 +65,21 @@ describe("apply", () => {
     expect(await tags()).toEqual({ team: "newer" });
   });
 
+  test("names a thing that could be read for the plan and not for the write", async () => {
+    await cli.stackWithAddress("web", { resources: [await cli.roleResource()] });
+    whenLeased(() => {
+      cli.interfere = denying(({ service }) => service === "iam");
+    });
+    const stdout = expect.stringMatching(/Plan:.*Role .*\? denied.*Done: +1 added.*Incomplete: +1 thing not checked/s);
+    expect(await cli.run("apply web --yes")).toMatchObject({ code: 1, stdout });
+  });
+
+  test("names a conflict that came after the plan", async () => {
+    const { setTags } = await cli.stackWithAddress("web");
+    whenLeased(() => setTags({ team: "z" }));
+    expect((await cli.run("apply web --yes")).stdout).toMatch(/Plan:.*! team = "z", not "a".*Done:/s);
+  });
+
   test("--all takes the managed stacks, and does not survey the others", async () => {
     const [withTagger, withTag, other] = [
       await cli.stackWithAddress("one", { tagger: {} }),
@@ -126,7 +141,6 @@ describe("the installation's settings", () => {
     ["one's own over the tagger's", { ROLE_TAG_KEYS: "team" }, { ROLE_TAG_KEYS: "env" }, { env: "b" }],
     ["some of each", { ROLE_TAG_KEYS: "team", TAG_KEYS: "env" }, { ROLE_TAG_KEYS: "*" }, { env: "b" }],
     ["none, with only the ledger left", undefined, {}, {}],
-    ["ReportOnly", { ROLE_TAG_KEYS: "*", MODE: "ReportOnly" }, { MODE: "" }, {}],
     ["Apply over ReportOnly", { ROLE_TAG_KEYS: "env", MODE: "ReportOnly" }, { MODE: "Apply" }, { env: "b" }],
   ])("%s", async (_name, tagger, env, expected) => {
     cli.tagger = tagger;
@@ -135,12 +149,15 @@ describe("the installation's settings", () => {
     expect(await roleTags(cli.account, "app")).toEqual(expected);
   });
 
-  test("ReportOnly is said, and is not clean", async () => {
-    cli.tagger = { MODE: "ReportOnly" };
+  test.each(["apply", "untag"])("%s under ReportOnly shows its plan once, and fails", async (command) => {
     await cli.stackWithAddress("web");
-    const stdout = expect.stringMatching(/Mode is ReportOnly.*nothing was written/s);
-    expect(await cli.run("apply web --yes --exit-code")).toMatchObject({ code: 2, stdout });
-    expect(tagWrites()).toEqual([]);
+    if (command === "untag") await cli.run("apply web --yes");
+    const before = tagWrites().length;
+    cli.tagger = { MODE: "ReportOnly" };
+    const { code, stdout, stderr } = await cli.run(`${command} web --yes`, { MODE: "" });
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/^error: .*Mode is ReportOnly.*\n$/)]);
+    expect(stdout.match(/. team = "a"/g)).toEqual(['! team = "a"']);
+    expect(tagWrites()).toHaveLength(before);
   });
 
   test.each([
@@ -191,6 +208,28 @@ describe("untag", () => {
     cli.tagger = tagger;
     expect((await cli.run("untag web --yes")).stdout.includes("the watcher will put these tags back")).toBe(putsBack);
     expect(await tags()).toEqual({});
+  });
+
+  test("warns of the keys that a declared resource loses and the stack still gives", async () => {
+    const { stack } = await cli.stackWithAddress("web", { tags: { team: "a", old: "x" } });
+    await cli.run("apply web --yes");
+    stack.tags = { team: "a" };
+    expect((await cli.json("untag web --yes")).warnings).toEqual([
+      expect.stringContaining('web still gives "team", which 1 declared resource will lose'),
+    ]);
+  });
+
+  test("does not close as if all were done when a child cannot be read, or give it its parent's id", async () => {
+    const { vpcId } = await network(cli.account);
+    cli.account.addStack({ name: "net", tags: { team: "a" }, resources: [resource("Vpc", "EC2::VPC", vpcId)] });
+    await cli.run("apply net --yes");
+    cli.interfere = denying(({ action }) => action === "DescribeRouteTables");
+    const { code, stdout } = await cli.run("untag net --yes");
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringMatching(/Done: +3 removed.*\nIncomplete: 1 thing not checked\n$/),
+    ]);
+    expect(stdout).toMatch(/main route table +AWS::EC2::RouteTable\n +\? denied/);
   });
 
   test("removes nothing in the middle of a deploy, and does not look clean", async () => {

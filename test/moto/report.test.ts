@@ -42,10 +42,12 @@ test("the bars are to scale and worst first, and what was not read shows", async
   expect(await page.locator("main > .notice").innerText()).toContain("1 stack not checked");
 
   const names = (title: string) => rows(title).locator(".name b").allInnerTexts();
-  expect(await names("By stack")).toEqual(["d-secret", "c-hostile", "b-half", "a-done", "e-untagged"]);
+  expect(await names("By stack")).toEqual(["d-secret", "c-hostile", "e-untagged", "b-half", "a-done"]);
+  expect(await rows("By stack").nth(2).innerText()).toContain("the stack has no tags");
   expect(await names("By type")).toEqual(["AWS::IAM::Role", "AWS::EC2::EIP"]);
+  expect(await rows("By type").nth(1).innerText()).toMatch(/in 4 stacks · not counted: 1 with no tag due.*2 of 4/s);
 
-  const half = rows("By stack").nth(2);
+  const half = rows("By stack").nth(3);
   const [whole, tagged] = [await half.locator(".bar").boundingBox(), await half.locator(".tagged").boundingBox()];
   expect(tagged.width / whole.width).toBeCloseTo(0.5, 1);
 });

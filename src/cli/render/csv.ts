@@ -1,5 +1,6 @@
-import { type Skip, stateOfUnread } from "../../model/report.ts";
-import { caveatOf, explain, type Result, type StackResult } from "../result.ts";
+import { present } from "../../model/collections.ts";
+import type { Skip } from "../../model/report.ts";
+import { caveatOf, explain, NO_TAGS, type Result, type StackResult } from "../result.ts";
 import { visibleLines } from "../text.ts";
 
 const COLUMNS = [
@@ -24,7 +25,7 @@ type Row = Readonly<Partial<Record<(typeof COLUMNS)[number], string>>>;
 /** A row for each tag, and one for each thing, stack or region that has none to show, so that no gap drops out. */
 export function renderCsv({ stacks, errors }: Result): string {
   const rows: Row[] = [
-    ...errors.map((detail) => ({ state: "unknown", reason: "failed", detail })),
+    ...errors.map(({ message, ...where }) => ({ ...where, state: "unknown", reason: "failed", detail: message })),
     ...stacks.flatMap(rowsOf),
   ];
   const lines = [COLUMNS, ...rows.map((row) => COLUMNS.map((column) => cell(row[column])))];
@@ -34,14 +35,17 @@ export function renderCsv({ stacks, errors }: Result): string {
 function rowsOf(stack: StackResult): Row[] {
   const where = { account: stack.account, region: stack.region, stack: stack.stackName };
   const caveat = caveatOf(stack);
-  return [
-    ...(caveat ? [{ ...where, state: stateOfUnread(caveat), ...why(caveat) }] : []),
-    ...stack.things.flatMap(({ unchecked, tags, ...thing }): Row[] =>
-      tags.length > 0
-        ? tags.map(({ skip, ...tag }) => ({ ...where, ...thing, ...tag, ...why(skip) }))
-        : [{ ...where, ...thing, state: unchecked?.state, ...why(unchecked) }],
-    ),
-  ];
+  const noneDue: Row = stack.hasNoTags
+    ? { reason: "no-tags", detail: NO_TAGS }
+    : { reason: "no-tag-due", detail: "no tag is due on it" };
+  const things = stack.things.flatMap(({ unchecked, tags, ...thing }): Row[] => {
+    if (unchecked) return [{ ...thing, state: unchecked.state, ...why(unchecked) }];
+    return tags.length > 0
+      ? tags.map(({ skip, ...tag }) => ({ ...thing, ...tag, ...why(skip) }))
+      : [{ ...thing, ...noneDue }];
+  });
+  const ofStack = present([caveat, stack.hasNoTags ? noneDue : undefined]);
+  return [...ofStack, ...things].map((row) => ({ ...where, ...row }));
 }
 
 function why(skip: Skip | undefined): Row {

@@ -1,5 +1,6 @@
 import { groupBy } from "../../model/collections.ts";
 import { isAcceptable, isWrite, type State, type TagReport, type ThingReport } from "../../model/report.ts";
+import { isUnread } from "../coverage.ts";
 import { explain, type Finding } from "../result.ts";
 import { counted } from "../text.ts";
 
@@ -45,7 +46,7 @@ function linesOf({ unchecked, tags }: ThingReport): Line[] {
 }
 
 function skipped(tag: string, { state, skip }: Finding): Line {
-  const mark = isAcceptable(state) ? "#" : state === "denied" || state === "unknown" ? "?" : "!";
+  const mark = isAcceptable(state) ? "#" : isUnread(state) ? "?" : "!";
   return { mark, tag, remark: skip ? `${labelOf(state)}: ${explain(skip)}` : labelOf(state) };
 }
 

@@ -2,7 +2,16 @@ import { createHash } from "node:crypto";
 import { groupBy, unique } from "../../model/collections.ts";
 import type { ThingReport } from "../../model/report.ts";
 import { type Coverage, coverageOf, hasCoverage } from "../coverage.ts";
-import { caveatOf, explain, placeOf, type Result, type StackResult } from "../result.ts";
+import {
+  CAVEAT_LABELS,
+  type Caveat,
+  caveatOf,
+  NO_TAGS,
+  placeOf,
+  type Result,
+  type StackResult,
+  textOfProblem,
+} from "../result.ts";
 import { counted, figure } from "../text.ts";
 import { type Block, blocksOf, type Mark, nameOf, notCoveredIn } from "./diff.ts";
 import { STYLE } from "./html-style.ts";
@@ -40,7 +49,8 @@ interface Row {
   readonly about: string;
   readonly things: readonly Located[];
   readonly coverage?: Coverage;
-  readonly caveat?: ReturnType<typeof caveatOf>;
+  readonly caveat?: Caveat;
+  readonly hasNoTags?: boolean;
 }
 
 /** One page that runs nothing and loads nothing. */
@@ -54,18 +64,14 @@ export function renderHtml(result: Result, now: Date): string {
 
   const stackRows = stacks.map((stack) => ({
     name: stack.stackName,
-    about: [placeOf(stack), factsOf(stack)].filter(Boolean).join(" · "),
+    about: [placeOf(stack), factsOf(stack), stack.hasNoTags && NO_TAGS].filter(Boolean).join(" · "),
     things: stack.things,
     coverage: measure(stack.things),
     caveat: caveatOf(stack),
+    hasNoTags: stack.hasNoTags,
   }));
   const covered = things.filter(({ unchecked }) => unchecked?.reason !== "not-covered");
-  const typeRows = [...groupBy(covered, ({ type }) => type)].map(([name, alike]) => ({
-    name,
-    about: `${counted(alike.length, "thing")} in ${counted(unique(alike.map(({ stack }) => stack)).length, "stack")}`,
-    things: alike,
-    coverage: measure(alike),
-  }));
+  const typeRows = [...groupBy(covered, ({ type }) => type)].map(([name, alike]) => typeRow(name, alike));
   const uncovered = notCoveredIn(things);
   const blindSpots = blindSpotsOf(result);
   const scope = [
@@ -91,7 +97,7 @@ export function renderHtml(result: Result, now: Date): string {
 ${fact(result.applied ? "Done" : "Plan", changesIn(result))}
 ${coverage && [fact("Tags", statesIn(stacks)), fact("Not counted", outsideOf(coverage))]}
 </dl></section>
-${blindSpots && html`<div class="notice error"><strong>Incomplete: ${blindSpots}.</strong> The figures hold only for the stacks that were read, as they stood.${errors.map((error) => html`<p>${error}</p>`)}</div>`}
+${blindSpots && html`<div class="notice error"><strong>Incomplete: ${blindSpots}.</strong> The figures hold only for what was read, as it stood.${errors.map((error) => html`<p>${textOfProblem(error)}</p>`)}</div>`}
 ${warnings.map((warning) => html`<p class="notice warning">${warning}</p>`)}
 ${section("By stack", stackRows)}
 ${coverage && section("By type", typeRows)}
@@ -102,6 +108,13 @@ ${coverage && html`<p>A thing is fully tagged when every tag on it is right, exc
 </body>
 </html>
 `.source;
+}
+
+function typeRow(name: string, things: readonly Located[]): Row {
+  const coverage = coverageOf(things);
+  const stacks = counted(unique(things.map(({ stack }) => stack)).length, "stack");
+  const outside = outsideOf(coverage);
+  return { name, about: `in ${stacks}${outside && ` · not counted: ${outside}`}`, things, coverage };
 }
 
 function whereIs(stack: StackResult, places: readonly string[]): string {
@@ -137,8 +150,9 @@ function bar(coverage: Coverage): Markup {
 }
 
 function section(title: string, rows: readonly Row[]): Markup {
-  const share = ({ caveat, coverage }: Row): number => {
-    if (caveat?.label === "Not checked") return -1;
+  const share = ({ caveat, coverage, hasNoTags }: Row): number => {
+    if (caveat?.kind === "unread") return -1;
+    if (hasNoTags) return 0;
     return coverage?.total ? coverage.tagged / coverage.total : 2;
   };
   const size = ({ coverage }: Row): number => coverage?.total ?? 0;
@@ -147,17 +161,18 @@ function section(title: string, rows: readonly Row[]): Markup {
   return rows.length > 0 ? html`<section><h2>${title}</h2><div class="card rows">${details}</div></section>` : html``;
 }
 
-function detailsOf({ name, about, things, coverage, caveat }: Row, open: boolean): Markup {
+function detailsOf({ name, about, things, coverage, caveat, hasNoTags }: Row, open: boolean): Markup {
   const blocks = blocksOf(things);
   const uncovered = notCoveredIn(things);
   const score = coverage?.total
     ? html`<b>${percentOf(coverage)}</b> <span class="muted">${figure(coverage.tagged)} of ${figure(coverage.total)}</span>`
-    : html`<span class="muted">${caveat ? "unknown" : "no tag due"}</span>`;
+    : html`<span class="muted">${hasNoTags ? "no tags" : caveat ? "unknown" : "no tag due"}</span>`;
   const calm = coverage?.total ? "Every tag is right." : "Nothing to show.";
+  const label = caveat && CAVEAT_LABELS[caveat.kind];
   return html`<details class="row"${open && html` open`}><summary>
-<span class="name"><b>${name}</b>${caveat && html` <span class="badge">${caveat.label}</span>`}<small class="muted">${about}</small></span>
+<span class="name"><b>${name}</b>${caveat && html` <span class="badge">${label}</span>`}<small class="muted">${about}</small></span>
 ${coverage && html`${bar(coverage)}<span class="score">${score}</span>`}</summary>
-<div class="details">${caveat && html`<p class="notice error">${caveat.label}: ${explain(caveat)}</p>`}
+<div class="details">${caveat && html`<p class="notice error">${label}: ${caveat.detail}</p>`}
 ${blocks.length > 0 ? blocks.map(blockOf) : !caveat && html`<p class="muted">${calm}</p>`}
 ${uncovered && html`<p class="muted">Not covered: ${uncovered}</p>`}</div></details>
 `;

@@ -1,7 +1,7 @@
 import { groupBy } from "../../model/collections.ts";
 import { states } from "../../model/report.ts";
-import { coverageOf, hasCoverage, stacksNotChecked } from "../coverage.ts";
-import { findingsIn, type Result, verdictOn } from "../result.ts";
+import { coverageOf, hasCoverage } from "../coverage.ts";
+import { countStacks, findingsIn, type Result, textOfProblem, verdictOn } from "../result.ts";
 import { asJson } from "../text.ts";
 
 export function renderJson(result: Result): string {
@@ -10,10 +10,11 @@ export function renderJson(result: Result): string {
   const covered = hasCoverage(result);
   return asJson({
     ...rest,
+    errors: result.errors.map(textOfProblem),
     verdict: verdictOn(result),
     states: Object.fromEntries(states.map((state) => [state, byState.get(state)?.length ?? 0])),
     coverage: covered
-      ? { ...coverageOf(stacks.flatMap(({ things }) => things)), stacksNotChecked: stacksNotChecked(result) }
+      ? { ...coverageOf(stacks.flatMap(({ things }) => things)), stacksNotChecked: countStacks(result, "unread") }
       : undefined,
     stacks: stacks.map(({ things, ...stack }) => ({
       ...stack,

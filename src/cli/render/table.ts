@@ -1,7 +1,7 @@
-import { groupBy, unique } from "../../model/collections.ts";
-import { reasons, type ThingReport } from "../../model/report.ts";
+import { groupBy, present, unique } from "../../model/collections.ts";
+import { reasons, type TagReport, type ThingReport } from "../../model/report.ts";
 import { coverageOf, hasCoverage } from "../coverage.ts";
-import { caveatOf, explain, placeOf, type Result, type StackResult } from "../result.ts";
+import { CAVEAT_LABELS, caveatOf, NO_TAGS, placeOf, type Result, type StackResult } from "../result.ts";
 import type { Paint, Style } from "../terminal.ts";
 import { counted, figure, visible } from "../text.ts";
 import { type Block, blocksOf, type Mark, nameOf, notCoveredIn } from "./diff.ts";
@@ -31,12 +31,20 @@ export function renderTable(result: Result, paint: Paint): string {
   ]);
 }
 
-/** What follows a plan that is already on the screen: only what did not go as planned, and the totals. */
-export function renderOutcome(result: Result, paint: Paint): string {
+/** What follows a plan that is already on the screen: only the skips that it did not show, and the totals. */
+export function renderOutcome(result: Result, planned: Result, paint: Paint): string {
+  const describe = ({ stackId }: StackResult, thing: ThingReport, tag?: TagReport): string =>
+    JSON.stringify([stackId, nameOf(thing), thing.id, thing.unchecked?.reason, tag?.key, tag?.live, tag?.skip?.reason]);
+  const shown = new Set(
+    planned.stacks.flatMap((stack) =>
+      stack.things.flatMap((thing) => [undefined, ...thing.tags].map((tag) => describe(stack, thing, tag))),
+    ),
+  );
   const setbacks = result.stacks.flatMap((stack) => {
+    const isNews = (thing: ThingReport, tag?: TagReport): boolean => !shown.has(describe(stack, thing, tag));
     const things = stack.things
-      .map((thing) => ({ ...thing, tags: thing.tags.filter(({ change, skip }) => change && skip) }))
-      .filter(({ tags }) => tags.length > 0);
+      .map((thing) => ({ ...thing, tags: thing.tags.filter((tag) => tag.skip && isNews(thing, tag)) }))
+      .filter((thing) => (thing.unchecked ? isNews(thing) : thing.tags.length > 0));
     return things.length > 0 || stack.fault ? stackParagraphs({ ...stack, things }, result, paint) : [];
   });
   return `\n${paragraphs([...setbacks, totals(result, paint)])}`;
@@ -54,8 +62,12 @@ function stackParagraphs(stack: StackResult, result: Result, paint: Paint): stri
   const heading = [paint("bold", visible(stack.stackName)), paint("dim", visible(about))].filter(Boolean).join("  ");
   const caveat = caveatOf(stack);
   // A fault's detail is on standard error.
-  const why = caveat && (stack.fault ? reasons[caveat.reason] : explain(caveat));
-  const opening = [heading, ...(caveat ? [`  ${paint("red", visible(`${caveat.label}: ${why}`))}`] : [])];
+  const why = stack.fault ? reasons[stack.fault.reason] : caveat?.detail;
+  const opening = present([
+    heading,
+    caveat && `  ${paint("red", visible(`${CAVEAT_LABELS[caveat.kind]}: ${why}`))}`,
+    stack.hasNoTags ? `  ${paint("yellow", `Nothing to hand down: ${NO_TAGS}.`)}` : undefined,
+  ]);
 
   const blocks = blocksOf(stack.things);
   // Nobody is asked to confirm a change that was left out.
@@ -67,7 +79,7 @@ function stackParagraphs(stack: StackResult, result: Result, paint: Paint): stri
     ...(uncovered ? [`  ${paint("dim", visible(`Not covered: ${uncovered}`))}`] : []),
   ];
   if (blocks.length > 0) return [opening, ...shown.map((block) => blockLines(block, paint)), closing];
-  return [[...opening, ...(caveat ? [] : [`  ${calmOf(stack, result)}`]), ...closing]];
+  return [[...opening, ...(opening.length > 1 ? [] : [`  ${calmOf(stack, result)}`]), ...closing]];
 }
 
 function calmOf({ things }: StackResult, { command }: Result): string {
@@ -106,7 +118,7 @@ function thingRows(things: readonly ThingReport[]): string[][] {
 
 function totals(result: Result, paint: Paint): string[] {
   const { stacks, applied } = result;
-  if (stacks.length === 0) return [result.command === "apply" ? "No stack is managed." : "There are no stacks."];
+  if (stacks.length === 0) return [result.command === "apply" ? "No stack is managed." : "There is no stack to check."];
   const coverage = hasCoverage(result) ? coverageOf(stacks.flatMap(({ things }) => things)) : undefined;
   const rows = [
     [applied ? "Done" : "Plan", changesIn(result)],

@@ -1,7 +1,7 @@
 import { groupBy, present } from "../../model/collections.ts";
 import { type Change, isWrite, states } from "../../model/report.ts";
-import { type Coverage, stacksNotChecked } from "../coverage.ts";
-import { caveatOf, type Result, type StackResult } from "../result.ts";
+import { type Coverage, isUnread } from "../coverage.ts";
+import { countStacks, type Result, type StackResult } from "../result.ts";
 import { counted, figure, tallied } from "../text.ts";
 import { labelOf } from "./diff.ts";
 
@@ -44,15 +44,18 @@ export function outsideOf({ noTagsDue, excluded, notCovered }: Coverage): string
 
 /** What the totals leave out or cannot vouch for. */
 export function blindSpotsOf(result: Result): string {
-  const [unread, errors] = [stacksNotChecked(result), result.errors.length];
-  const count = (label: string): number => result.stacks.filter((stack) => caveatOf(stack)?.label === label).length;
+  const unchecked = present(result.stacks.flatMap(({ things }) => things.map((thing) => thing.unchecked?.state)));
   const phrase = (amount: number, noun: string, what: string): string | undefined =>
     amount > 0 ? `${counted(amount, noun)}${what}` : undefined;
   return present([
-    phrase(unread, "stack", " not checked"),
-    phrase(count("Stopped"), "stack", " stopped partway"),
-    phrase(count("Not settled"), "stack", " not settled"),
-    phrase(errors, "error", ""),
+    phrase(countStacks(result, "unread"), "stack", " not checked"),
+    phrase(countStacks(result, "stopped"), "stack", " stopped partway"),
+    phrase(countStacks(result, "unsettled"), "stack", " not settled"),
+    phrase(countStacks(result, "ledger-denied"), "stack", " read without the ledger"),
+    phrase(countStacks(result, "opted-out"), "stack", " opted out"),
+    phrase(unchecked.filter(isUnread).length, "thing", " not checked"),
+    phrase(unchecked.filter((state) => state === "missing").length, "thing", " not found"),
+    phrase(result.errors.length, "error", ""),
   ]).join(", ");
 }
 
