@@ -1,5 +1,6 @@
 import { type EffectiveSettings, isTypePattern, namesResource } from "../model/effective-settings.ts";
-import { defaultLogGroupOf, TAGGER } from "../model/names.ts";
+import { defaultLogGroupOf, NESTED_STACK_TYPE, TAGGER } from "../model/names.ts";
+import type { ThingReport } from "../model/report.ts";
 import { isSettled, locationOf, type Stack, type StackResource } from "../model/stack.ts";
 import type { OwnTags } from "../model/tags.ts";
 import { effectiveSettings } from "../template/deployed-settings.ts";
@@ -24,15 +25,17 @@ export interface Declaration {
   readonly stack: Stack;
   readonly resources: readonly Declared[];
   readonly settings: EffectiveSettings;
+  /** The stack itself, if its template could not be read. Its resources' own tags are then unknown. */
+  readonly unread: readonly ThingReport[];
 }
 
 export async function readDeclaration(lineage: Lineage, stacks: Stacks): Promise<Declaration> {
   const [{ stack, tagger }, parent, ...further] = lineage;
   // In a deploy, an ancestor's template may hold a Tagger that does not exist yet.
   const inherits = parent && lineage.slice(1).some((ancestor) => ancestor.tagger || !isSettled(ancestor.stack));
-  const [rows, template, above] = await Promise.all([
+  const [rows, { template, unread }, above] = await Promise.all([
     stacks.resources(stack.id),
-    stacks.template(stack.id).then(readDeployed),
+    stacks.template(stack.id).then((body) => readDeployed(body, stack)),
     inherits ? readDeclaration([parent, ...further], stacks) : undefined,
   ]);
   const definitions = resourcesOf(template);
@@ -44,6 +47,7 @@ export async function readDeclaration(lineage: Lineage, stacks: Stacks): Promise
 
   return {
     stack,
+    unread,
     resources: rows
       // A resource that the update removes keeps its row until cleanup.
       .filter((row) => isSettled(stack) || definitions.has(row.logicalId))
@@ -54,9 +58,19 @@ export async function readDeclaration(lineage: Lineage, stacks: Stacks): Promise
   };
 }
 
-/** CloudFormation has accepted it. If we cannot read it, its resources' own tags are unknown, and the rest goes on. */
-function readDeployed(body: string): Promise<Template> {
-  return readTemplate(markLosses(body)).catch((error) => (error instanceof TemplateError ? {} : Promise.reject(error)));
+/** CloudFormation has accepted it, so what we cannot read of it must not stop the stack's tags. */
+async function readDeployed(body: string, { id, name }: Stack): Promise<{ template: Template; unread: ThingReport[] }> {
+  try {
+    return { template: await readTemplate(markLosses(body)), unread: [] };
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+    const unchecked = {
+      state: "unknown",
+      reason: "unresolved",
+      detail: `cannot read the template: ${error.message}`,
+    } as const;
+    return { template: {}, unread: [{ type: NESTED_STACK_TYPE, id, logicalId: name, unchecked, tags: [] }] };
+  }
 }
 
 function declare(row: StackResource, definition: Resource | undefined, evaluate: Evaluate): Declared {

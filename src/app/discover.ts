@@ -30,12 +30,15 @@ type Gap = NonNullable<ThingReport["unchecked"]>;
 const EXCLUDED: Gap = { state: "excluded", reason: "excluded-resource" };
 const NOT_FOUND: Gap = { state: "missing", reason: "not-found" };
 
+/** The other lookups seek a child by its parent, and so cannot name one that they failed to read. */
+const BY_OWN_ID: readonly Lookup[] = ["ec2Id", "instance", "group", "groupWithoutMembers", "logGroup"];
+
 /** Walks from a stack's resources down to their children, a generation at a time, so that lookups share calls. */
 export async function discover(declaration: Declaration, things: Things, claimed?: Launches): Promise<Discovery> {
   const { resources, settings } = declaration;
   const launches = claimed && (await confirmed(claimed, things));
   const found: Found[] = [];
-  const unchecked: ThingReport[] = [];
+  const unchecked: ThingReport[] = [...declaration.unread];
   let searches: Search[] = [];
 
   const enter = (next: Found): void => {
@@ -66,7 +69,8 @@ export async function discover(declaration: Declaration, things: Things, claimed
     for (const search of generation) {
       const { resource, child, type, lookup, reference } = search;
       const answer = interpret(answers.get(lookup)?.get(reference), search, declaration);
-      if ("reason" in answer) leave(search, answer);
+      if ("reason" in answer)
+        leave(child && !BY_OWN_ID.includes(lookup) ? { ...search, reference: "" } : search, answer);
       for (const sighting of "reason" in answer ? [] : answer) {
         const thing: Thing = { ...sighting, type, via: lookup };
         const key = keyOf(thing);

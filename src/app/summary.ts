@@ -46,8 +46,10 @@ export function oneLine({ things, written, right, skipped, reasons }: Summary): 
 }
 
 function skipGroups({ things }: StackReport): SkipGroup[] {
-  const all = things.flatMap(({ id, type, unchecked, tags }) => [
-    ...(unchecked ? [{ skip: unchecked, key: undefined, name: unchecked.reason === "not-covered" ? type : id }] : []),
+  const all = things.flatMap(({ id, logicalId, type, unchecked, tags }) => [
+    ...(unchecked
+      ? [{ skip: unchecked, key: undefined, name: unchecked.reason === "not-covered" ? type : id || logicalId }]
+      : []),
     ...tags.flatMap(({ key, skip }) => (skip ? [{ skip, key, name: id }] : [])),
   ]);
   const short = (text: string): string => text.slice(0, LIMITS.textLength);

@@ -11,6 +11,9 @@ const REASON_BY_NAME: readonly (readonly [RegExp, Reason])[] = [
 
 export function faultFrom(error: unknown): Fault {
   const { name, message } = error instanceof Error ? error : new Error(String(error));
+  // The SDK's words for this name one of its packages and one of its settings.
+  if (name === "TimeoutError" && message.startsWith("@smithy/"))
+    return new Fault("failed", "AWS did not answer in time", { cause: error });
   const reason = REASON_BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? "failed";
   // EC2 appends a kilobyte of cipher text to a denial.
   const [explanation] = message.split(" Encoded authorization failure message");

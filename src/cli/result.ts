@@ -49,8 +49,7 @@ export type Finding = Pick<TagReport, "state" | "skip">;
 export const NO_TAGS = "the stack has no tags";
 
 export function explain({ reason, detail }: Skip): string {
-  // The SDK's words for this name one of its packages and one of its settings.
-  return detail?.replace(/TimeoutError: @smithy\/.*/s, "AWS did not answer in time") ?? reasons[reason];
+  return detail ?? reasons[reason];
 }
 
 export function placeOf({ account, region }: Where): string {

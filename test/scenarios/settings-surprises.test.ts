@@ -63,5 +63,9 @@ test("a template that cannot be read leaves own tags unknown, and the stack's st
   stack.revision.body = "Resources: {";
   await update({ tags: { ...team, env: "stack" } });
   expect(stack.thing("Server").child("root volume").tags).toEqual({ ...team, env: "own" });
-  expect([skipped("unresolved").length, aws.queue.deadLetters]).toEqual([1, []]);
+  expect(skipped("unresolved")).toMatchObject([
+    { key: "env" },
+    { detail: expect.stringContaining("cannot read the template") },
+  ]);
+  expect(aws.queue.deadLetters).toEqual([]);
 });
