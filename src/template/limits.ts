@@ -27,9 +27,15 @@ const PASTED = [
 ] as const;
 
 export function syntaxError(text: string, offset: number, cause: string): TemplateError {
-  const lines = text.slice(0, offset).split("\n");
-  const column = (lines.at(-1) ?? "").length + 1;
-  const [line = ""] = text.slice(offset - column + 1).split("\n", 1);
+  const [line = ""] = text.slice(lineStart(text, offset)).split("\n", 1);
   const hint = PASTED.find(([pattern]) => pattern.test(line))?.[1] ?? "";
-  return new TemplateError(`line ${lines.length}, column ${column}: ${cause}${hint}`);
+  return new TemplateError(`${position(text, offset)}: ${cause}${hint}`);
+}
+
+export function position(text: string, offset: number): string {
+  return `line ${text.slice(0, offset).split("\n").length}, column ${offset - lineStart(text, offset) + 1}`;
+}
+
+export function lineStart(text: string, offset: number): number {
+  return text.slice(0, offset).lastIndexOf("\n") + 1;
 }

@@ -2,15 +2,17 @@ import {
   type Alias,
   Composer,
   type CST,
+  type Document,
   isAlias,
   isScalar,
   isSeq,
-  Lexer,
   type ParsedNode,
   Parser,
+  visit,
   type YAMLMap,
 } from "yaml";
-import { MAX_DEPTH, MAX_FILE_BYTES, syntaxError, tooDeep, tooLarge } from "./limits.ts";
+import { lineStart, MAX_DEPTH, MAX_FILE_BYTES, position, syntaxError, tooDeep, tooLarge } from "./limits.ts";
+import { LenientLexer } from "./read-yaml-lexer.ts";
 import { isMap, textOf } from "./template.ts";
 
 /** A value with its size and depth once every alias in it is written out. */
@@ -24,17 +26,36 @@ export function readYaml(text: string): unknown {
   // The failsafe schema leaves every scalar as text, for `plainValue` to read. Of two equal keys the last wins.
   const composer = new Composer({ schema: "failsafe", resolveKnownTags: false, uniqueKeys: false });
   const [document, ...others] = composer.compose(tokens(text), true, text.length);
-  const [error] = document?.errors ?? [];
-  if (error) throw syntaxError(text, error.pos[0], `${error.message}.`);
+  // YAML 1.1 parsers need no space between a closing quote or a bracket and a comment.
+  const error = document?.errors.find(({ message }) => !message.startsWith("Comments must be separated"));
+  if (document && error) {
+    throw syntaxError(text, error.pos[0], `${error.message}.${stillOpen(text, document, error.pos[0])}`);
+  }
   const second = others.find(({ contents }) => !isScalar(contents) || contents.value);
   if (second) throw syntaxError(text, second.range[0], "a second YAML document starts here. A template is one.");
   return converter(text)(document?.contents ?? null).value;
 }
 
+/** A quote or a bracket that was never closed shows as a fault further down, so name where it opens. */
+function stillOpen(text: string, document: Document, offset: number): string {
+  const line = lineStart(text, offset);
+  let opening: number | undefined;
+  visit(document, {
+    Value(_key, node) {
+      const [start = line, end = line] = node.range ?? [];
+      const isDelimited = isScalar(node)
+        ? node.type?.startsWith("QUOTE")
+        : node.flow && "[{".includes(text.charAt(start));
+      if (isDelimited && start <= offset && line <= end && text.slice(start, end).includes("\n")) opening = start;
+    },
+  });
+  return opening === undefined ? "" : ` Check that the ${text[opening]} at ${position(text, opening)} is closed.`;
+}
+
 /** Feeds the parser by hand, to stop at the depth limit before anything recurses. */
 function* tokens(text: string): Generator<CST.Token> {
   const parser = new Parser();
-  for (const lexeme of new Lexer().lex(text)) {
+  for (const lexeme of new LenientLexer().lex(text)) {
     for (const token of parser.next(lexeme)) {
       if (token.type === "error") throw syntaxError(text, token.offset, `${token.message}.`);
       yield token;
@@ -67,7 +88,9 @@ function converter(text: string): (node: ParsedNode | null) => Measured {
 
   function contentOf(node: Exclude<ParsedNode, Alias>): Measured {
     if (isScalar(node)) {
-      const source = String(node.value ?? "");
+      // `yaml` gives a block scalar a final line break even where the file ends without one.
+      const endsFile = node.type?.startsWith("BLOCK") && node.range[1] === text.length && !/\n *$/.test(text);
+      const source = endsFile ? String(node.value).replace(/\n$/, "") : String(node.value ?? "");
       const typed = node.tag ? /^tag:yaml.org,2002:(int|float|bool|null)$/.test(node.tag) : node.type === "PLAIN";
       return { value: typed ? plainValue(source) : source, size: source.length + 1, depth: 0 };
     }

@@ -43,6 +43,32 @@ test.each([
   expect(await readTemplate(text)).toEqual({ A: "x // y\n" });
 });
 
+const layouts = [
+  ["brackets closed at the key", '!Join ["", [\n    "a"\n  ]]', { "Fn::Join": ["", ["a"]] }],
+  ["items left of the key", "[{\na: b\nc, # d\n# e\n}, [\nf]\n]", [{ a: "b c" }, ["f"]]],
+  ["double quotes that go on at the key", '"a\n  b: c\n\nd\\\ne"', "a b: c\nde"],
+  ["single quotes that go on left of the key", "'a\n# b''\n- c'", "a # b' - c"],
+  ["a bare dash between brackets", "[-, {a: -}, -]", ["-", { a: "-" }, "-"]],
+  ["a comment with no space before it", '[#a\n    "b"#c\n    ]#d', ["b"]],
+  ["a comment at the margin above a value", "\n#a\n    !Ref b", { Ref: "b" }],
+];
+
+test.each(layouts)("reads %s, and what follows", async (_name, layout, It) => {
+  const text = `A:\n  It: ${layout}\n  Next: |\n   x\nB: y\n z\n`;
+  for (const saved of [text, text.replaceAll("\n", "\r\n")]) {
+    expect(await readTemplate(saved)).toEqual({ A: { It, Next: "x\n" }, B: "y z" });
+  }
+});
+
+test.each([
+  ["A: |\n  x", "x"],
+  ["A: >+\n  x\n  y", "x y"],
+  ["A: |\n  x\n  ", "x\n"],
+  ["A: |\n  x\n# end", "x\n"],
+])("a block scalar at the end of %j has only the line breaks that are there", async (text, A) => {
+  expect(await readTemplate(text)).toEqual({ A });
+});
+
 test.each(["__proto__: {a: 1}", '{"__proto__": {"a": 1}}', "<<: {__proto__: {a: 1}}"])(
   "%s is an ordinary key",
   async (text) => {
@@ -60,6 +86,11 @@ test.each([
   ["a Markdown fence", "```yaml\nA: 1\n```", "Remove the Markdown fence"],
   ["a no-break space", "A: 1\nB:\u00a02\nC: 3", "holds a no-break space"],
   ["a tab in YAML", "A:\n\tB: 1", "line 2, column 1: Tabs"],
+  ["a fault below a loose layout", 'A: [[\n"a\nb"\n]]\nB: !Base64 !Sub x', "line 5, column 12"],
+  ["a quote never closed", 'A: "x\nB: 1\n', 'the " at line 1, column 4 is closed'],
+  ["a quote closed by the next one", 'A: "x\nB: "y"\n', 'the " at line 1, column 4 is closed'],
+  ["a bracket never closed", "A:\n  B: [[x], y\n  C: 1\nD: 2\n", "the [ at line 2, column 6 is closed"],
+  ["a block list between brackets", "A: [\n- x\n]", "line 2, column 1"],
   ["two short forms on one value", "A: !Base64 !Sub x", "line 1, column 12"],
   ["an unquoted dynamic reference", "A: {{resolve:ssm:x}}", "line 1, column 5: a key must be text"],
   ["an alias inside its own anchor", "A: &a [*a]", "line 1, column 8: the alias *a"],
