@@ -1,10 +1,14 @@
 import { type Kind, kindOf } from "./catalog.ts";
 import { matchesAny } from "./patterns.ts";
 
-/** What the installer chose. No template or event can widen it. */
-export interface Installation {
+/** The keys that the installer allows: all that the macro knows of the installation. */
+export interface KeyLists {
   readonly tagKeys: readonly string[];
   readonly roleTagKeys: readonly string[];
+}
+
+/** What the installer chose. No template or event can widen it. */
+export interface Installation extends KeyLists {
   readonly scope: "OptIn" | "AllStacks";
   readonly mode: "Apply" | "ReportOnly";
   /** The installation's own stack, which it never manages. */
@@ -13,10 +17,13 @@ export interface Installation {
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+export function keyListsFrom(env: Environment): KeyLists {
+  return { tagKeys: patternList(env.TAG_KEYS ?? "*"), roleTagKeys: patternList(env.ROLE_TAG_KEYS ?? "") };
+}
+
 export function installationFrom(env: Environment): Installation {
   return {
-    tagKeys: patternList(env.TAG_KEYS ?? "*"),
-    roleTagKeys: patternList(env.ROLE_TAG_KEYS ?? ""),
+    ...keyListsFrom(env),
     scope: choice("SCOPE", env.SCOPE, ["OptIn", "AllStacks"]),
     mode: choice("MODE", env.MODE, ["Apply", "ReportOnly"]),
     stackId: env.INSTALLATION_STACK_ID,
@@ -24,7 +31,7 @@ export function installationFrom(env: Environment): Installation {
 }
 
 /** The install parameter that keeps this key off things of this type, if one does. */
-export function listThatBars(installation: Installation, type: string, key: string): KeyList | undefined {
+export function listThatBars(installation: KeyLists, type: string, key: string): KeyList | undefined {
   if (!matchesAny(installation.tagKeys, key)) return "TagKeys";
   const kind: Kind | undefined = kindOf(type);
   if (kind?.principal && !matchesAny(installation.roleTagKeys, key)) return "RoleTagKeys";

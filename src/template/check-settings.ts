@@ -1,8 +1,9 @@
 import { present } from "../model/collections.ts";
-import type { Installation } from "../model/installation.ts";
+import type { KeyLists } from "../model/installation.ts";
 import { LITERAL_ONLY, resourceSettings, type SettingName, tags, templateSettings } from "../model/settings.ts";
 import { misspeltBlocks, nameChecks } from "./check-names.ts";
 import { shapeMistakes } from "./check-shape.ts";
+import { textInPlaceOfTags } from "./check-tag-calls.ts";
 import {
   dynamicReferenceMistakes,
   lostMetadataTags,
@@ -18,7 +19,7 @@ import { textOf } from "./template.ts";
 import { settingOf, type Written, type WrittenResource } from "./written-settings.ts";
 
 interface Context {
-  readonly installation: Installation;
+  readonly installation: KeyLists;
   readonly parameters: ReadonlyMap<string, string>;
   readonly waitForTagger: ReadonlySet<string>;
 }
@@ -55,6 +56,10 @@ export function settingsMistakes(written: Written, { installation, parameters, w
     return [...names.references(place), ...(dynamic.length > 0 ? dynamic : valueMistakes(entries))];
   }
 
+  function tagMistakes(place: Branch, entries: readonly TagEntry[], inLoop = false): Mistake[] {
+    return [...textInPlaceOfTags(place, template, evaluate), ...expressionMistakes(place, entries, inLoop)];
+  }
+
   function resourceMistakes(resource: WrittenResource): Mistake[] {
     const { block, takenOver, inLoop } = resource;
     const entries = takenOver ? tagEntries(takenOver, evaluate) : [];
@@ -64,9 +69,9 @@ export function settingsMistakes(written: Written, { installation, parameters, w
         : [
             ...shapeMistakes(resourceSettings, block),
             ...lostMetadataTags(resource),
-            ...expressionMistakes(whole(block, "Tags"), tagsOf(block, evaluate), inLoop),
+            ...tagMistakes(whole(block, "Tags"), tagsOf(block, evaluate), inLoop),
           ]),
-      ...(takenOver ? [...shapeMistakes(tags, takenOver), ...expressionMistakes(takenOver, entries, inLoop)] : []),
+      ...(takenOver ? [...shapeMistakes(tags, takenOver), ...tagMistakes(takenOver, entries, inLoop)] : []),
       ...lostTakenOverTags(resource, entries, rules),
       ...tagsOutOfReach(resource, evaluate),
     ];
@@ -79,7 +84,7 @@ export function settingsMistakes(written: Written, { installation, parameters, w
       ...shapeMistakes(templateSettings, block),
       ...(callOf(takeOver.expression) ? [`${takeOver.path}: ${LITERAL_ONLY}`] : []),
       ...(isResolved(failOn) ? shapeMistakes(templateSettings, root({ FailOn: failOn }, block.path)) : []),
-      ...expressionMistakes(whole(block, "Tags"), tagsOf(block, evaluate)),
+      ...tagMistakes(whole(block, "Tags"), tagsOf(block, evaluate)),
       ...(["ExcludeTagKeys", "ForceTagKeys", "ExcludeResources", "FailOn"] as const).flatMap((name) =>
         expressionMistakes(whole(block, name), []),
       ),

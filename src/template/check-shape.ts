@@ -2,7 +2,7 @@ import type * as z from "zod/mini";
 import { argumentsOf, callOf } from "./intrinsics.ts";
 import { didYouMean, type Mistake } from "./mistakes.ts";
 import { type Branch, child } from "./tag-entries.ts";
-import { at, entriesOf, isMap } from "./template.ts";
+import { at, entriesOf } from "./template.ts";
 
 type Issue = z.core.$ZodIssue;
 
@@ -21,7 +21,7 @@ function explain(issue: Issue, parent: Branch): Mistake[] {
     );
   }
   if (issue.code !== "invalid_union") return [`${place.path}: ${issue.message}`];
-  const half = halfOfPair(place.expression);
+  const half = halfOfPair(place.expression, nextItem(issue, parent));
   if (half && issue.errors[0]?.some(({ path }) => path[0] === half.lacks)) return [`${place.path}: ${half.message}`];
   const intended = intendedForm(issue.errors, place.expression);
   if (intended) return intended.flatMap((inner) => explain(inner, place));
@@ -38,14 +38,23 @@ function intendedForm(forms: readonly Issue[][], value: unknown): readonly Issue
   return forms.slice(0, -2).find((issues) => !issues.some(isWrongKind));
 }
 
-/** What a dash before "Value" leaves: two list items with one field each. */
-function halfOfPair(value: unknown): { lacks: string; message: string } | undefined {
-  if (!isMap(value) || entriesOf(value).length !== 1) return undefined;
-  if (at(value, "Key") !== undefined) {
-    return { lacks: "Value", message: 'has a Key and no Value. Remove the dash before "Value".' };
+/** A list item with one field. A dash before "Value" leaves two in a row. */
+function halfOfPair(value: unknown, next: unknown): { lacks: string; message: string } | undefined {
+  if (hasOnly(value, "Key")) {
+    const wayOut = hasOnly(next, "Value") ? 'Remove the dash before "Value".' : 'For an empty one write Value: "".';
+    return { lacks: "Value", message: `has a Key and no Value. ${wayOut}` };
   }
-  if (at(value, "Value") === undefined) return undefined;
+  if (!hasOnly(value, "Value")) return undefined;
   return { lacks: "Key", message: 'has a Value and no Key. One dash starts a tag: "- Key:", then "Value:" under it.' };
+}
+
+function hasOnly(value: unknown, field: string): boolean {
+  return at(value, field) !== undefined && entriesOf(value).length === 1;
+}
+
+/** What follows, if the issue is about an item of this list. */
+function nextItem({ path: [index] }: Issue, { expression }: Branch): unknown {
+  return typeof index === "number" ? argumentsOf(expression)[index + 1] : undefined;
 }
 
 function step(place: Branch, key: PropertyKey): Branch {

@@ -1,9 +1,11 @@
 import { kindOf } from "../model/catalog.ts";
 import { groupBy } from "../model/collections.ts";
 import { type Exclusions, namesResource } from "../model/effective-settings.ts";
-import { type Installation, listThatBars } from "../model/installation.ts";
+import { type KeyLists, listThatBars } from "../model/installation.ts";
+import { serviceOfLookup } from "../model/lookups.ts";
 import { NESTED_STACK_TYPE, SWITCH_TAG } from "../model/names.ts";
 import { matchesAny } from "../model/patterns.ts";
+import { isReserved, keyIdentity, MAX_TAGS, ruleBroken } from "../model/service-rules.ts";
 import { LIST_LAST } from "./check-names.ts";
 import type { Evaluate } from "./evaluate.ts";
 import { hasDynamicReference } from "./intrinsics.ts";
@@ -12,6 +14,8 @@ import { ownTags } from "./own-tags.ts";
 import { isDefinite, type TagEntry } from "./tag-entries.ts";
 import { isMap, textOf, without } from "./template.ts";
 import { settingOf, type WrittenResource } from "./written-settings.ts";
+
+type Rules = Exclusions & { readonly installation: KeyLists };
 
 /** What SAM turns these into, under the same logical id. */
 const SAM_TYPES = new Map([
@@ -58,19 +62,41 @@ export function lostMetadataTags({ type, block }: WrittenResource): Mistake[] {
 }
 
 /** Taken-over tags leave CloudFormation's sight, so any that we would not write are gone. */
-export function lostTakenOverTags(
-  written: WrittenResource,
-  entries: readonly TagEntry[],
-  rules: Exclusions & { readonly installation: Installation },
-): Mistake[] {
+export function lostTakenOverTags(written: WrittenResource, entries: readonly TagEntry[], rules: Rules): Mistake[] {
   const { type, takenOver } = written;
   if (!takenOver) return [];
   const obstacle = obstacleToTakeOver(written, rules);
   if (obstacle) return [`${takenOver.path}: ${obstacle}`];
-  return entries.flatMap(({ key, exact, path }) => {
-    const cause = exact ? causeOfLoss(key, type, rules) : undefined;
-    return cause ? [`${path}: ${quoted(key)} would be lost: ${cause}.`] : [];
+  const alone = entries.flatMap((entry) => {
+    const cause = entry.exact && (causeOfLoss(entry.key, type, rules) ?? refusalOf(entry, type));
+    return cause ? [lost(entry, cause)] : [];
   });
+  return [...alone, ...lostTogether(entries.filter(isDefinite), type, takenOver.path)];
+}
+
+function lost({ path, key }: TagEntry, cause: string): Mistake {
+  return `${path}: ${quoted(key)} would be lost: ${cause}.`;
+}
+
+/** Where the value cannot be told, the key alone is judged. */
+function refusalOf({ key, evaluated }: TagEntry, type: string): string | undefined {
+  const lookup = kindOf(type)?.locate;
+  const value = textOf(evaluated) ?? "";
+  const rule = lookup && ruleBroken(serviceOfLookup(lookup), key, hasDynamicReference(value) ? "" : value);
+  return rule && `${rule}. Change the tag`;
+}
+
+/** Tags that the service would take one by one, but not side by side. */
+function lostTogether(entries: readonly TagEntry[], type: string, path: string): Mistake[] {
+  const identity = keyIdentity(type);
+  const byKey = groupBy(entries, ({ key }) => identity(key));
+  const clashes = [...byKey.values()].flatMap(([first, ...others]) =>
+    others
+      .filter(({ key }) => key !== first.key)
+      .map((other) => lost(other, `${type} ignores case in keys, and has ${quoted(first.key)} too. Keep one`)),
+  );
+  if (byKey.size <= MAX_TAGS) return clashes;
+  return [...clashes, `${path}: has ${byKey.size} tags, and a resource takes ${MAX_TAGS}. Remove some.`];
 }
 
 /** `TakeOverTagsOf` must not seem to protect tags that it cannot move. */
@@ -95,12 +121,8 @@ function obstacleToTakeOver(written: WrittenResource, { excludeResources }: Excl
   return "would be lost, as they are taken over and ExcludeResources names the resource. Remove one of the two.";
 }
 
-function causeOfLoss(
-  key: string,
-  type: string,
-  rules: Exclusions & { installation: Installation },
-): string | undefined {
-  if (/^aws:/i.test(key) || key === SWITCH_TAG.key) return "the key is reserved and never written. Remove the tag";
+function causeOfLoss(key: string, type: string, rules: Rules): string | undefined {
+  if (isReserved(key) || key === SWITCH_TAG.key) return "the key is reserved and never written. Remove the tag";
   if (matchesAny(rules.excludeTagKeys, key)) return "ExcludeTagKeys names it. Remove the tag or the exclusion";
   const list = listThatBars(rules.installation, type, key);
   return list && `it is outside the installation's ${list}. Remove the tag, or ask the installer to allow the key`;

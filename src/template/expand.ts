@@ -1,4 +1,4 @@
-import type { Installation } from "../model/installation.ts";
+import type { KeyLists } from "../model/installation.ts";
 import { SWITCH_TAG, TAGGER, TRANSFORM } from "../model/names.ts";
 import { settingsMistakes } from "./check-settings.ts";
 import { argumentsOf } from "./intrinsics.ts";
@@ -12,7 +12,7 @@ import { carriedSettings, withoutSettings, writtenSettings } from "./written-set
 
 interface Options {
   readonly taggerArn: string;
-  readonly installation: Installation;
+  readonly installation: KeyLists;
   /** For the checks only. An update that reuses the template changes parameters without running the macro again. */
   readonly parameters: ReadonlyMap<string, string>;
 }
@@ -47,7 +47,7 @@ export function expand(source: Template, { taggerArn, installation, parameters }
   refuse([
     ...takenIds(source, isProcessed ? addedIds : [...addedIds, TAGGER.logicalId]),
     ...settingsMistakes(written, { installation, parameters, waitForTagger: dependents.certain }),
-    ...overLimits(processed, tagger, addedIds.length === 0 ? json : undefined),
+    ...overLimits(processed, tagger, template === untransformed ? json : undefined),
   ]);
   return processed;
 }

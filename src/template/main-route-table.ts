@@ -9,6 +9,13 @@ export function mayUseMainRouteTable(json: string): boolean {
   return json.includes(ATTRIBUTE);
 }
 
+function namesAttribute(value: unknown): boolean {
+  if (typeof value === "string") return mayUseMainRouteTable(value);
+  if (Array.isArray(value)) return value.some(namesAttribute);
+  if (isMap(value)) for (const key in value) if (namesAttribute(value[key])) return true;
+  return false;
+}
+
 /**
  * Points each `!GetAtt Vpc.MainRouteTable` at a resource that looks it up. That resource depends on the VPC alone, so
  * no tag change ever reaches what refers to it.
@@ -56,8 +63,10 @@ export function withMainRouteTables(
     return Array.isArray(argument) ? [rewritten, ...variables.map(rewrite)] : rewritten;
   }
 
-  const rewritten = rewriteMap(template);
-  const Resources = Object.fromEntries([...entriesOf(rewritten.Resources), ...lookups]);
+  // Looking is much quicker than copying, and few resources name the attribute.
+  const own = entriesOf(template.Resources).map(([id, entry]) => [id, namesAttribute(entry) ? rewrite(entry) : entry]);
+  const rewritten = rewriteMap({ ...template, Resources: {} });
+  const Resources = Object.fromEntries([...own, ...lookups]);
   // A template that was processed before may have the lookup already.
   const addedIds = [...lookups.keys()].filter((id) => resources.get(id)?.Type !== MAIN_ROUTE_TABLE.type);
   return { template: { ...rewritten, Resources }, addedIds };

@@ -1,22 +1,38 @@
 import { groupBy } from "../model/collections.ts";
 import { TAGGER } from "../model/names.ts";
 import { argumentsOf, callOf, NO_VALUE, placeholderCall, placeholdersOf } from "./intrinsics.ts";
-import { at, entriesOf, isResource, type Template } from "./template.ts";
+import { entriesOf, isMap, isResource, type Template } from "./template.ts";
 
 /** Stands for whatever a later transform generates. */
 export const GENERATED = "*";
 
 /** The parameters and resources that an expression names. A computed name counts as a generated resource. */
 export function referencesIn(expression: unknown): string[] {
-  if (typeof expression !== "object" || expression === null) return [];
+  const names = new Set<string>();
+  collectReferences(expression, names);
+  return [...names];
+}
+
+/** Fills one set, as this may walk the whole template and a list for each node would be most of the macro's time. */
+function collectReferences(expression: unknown, names: Set<string>): void {
+  if (Array.isArray(expression)) for (const item of expression) collectReferences(item, names);
+  if (!isMap(expression)) return;
   const call = callOf(expression);
-  const [first] = argumentsOf(call?.argument);
   if (call?.name === "Ref" || call?.name === "Fn::GetAtt") {
-    return [typeof first === "string" ? first.replace(/\..*/s, "") : GENERATED];
+    const [first] = argumentsOf(call.argument);
+    names.add(typeof first === "string" ? ownerOf(first) : GENERATED);
+    return;
   }
-  const placeholders = call?.name === "Fn::Sub" ? placeholdersOf(call.argument).map(placeholderCall) : [];
-  const dependencies = argumentsOf(at(expression, "DependsOn")).filter((name) => typeof name === "string");
-  return [...dependencies, ...[...placeholders, ...Object.values(expression)].flatMap(referencesIn)];
+  if (call?.name === "Fn::Sub") for (const name of placeholdersOf(call.argument)) names.add(ownerOf(name));
+  if (expression.DependsOn) {
+    for (const name of argumentsOf(expression.DependsOn)) if (typeof name === "string") names.add(name);
+  }
+  for (const key in expression) collectReferences(expression[key], names);
+}
+
+/** The `Logical` of `Logical.Attribute`. */
+function ownerOf(name: string): string {
+  return name.replace(/\..*/s, "");
 }
 
 /** Whether a template's JSON text may name the Tagger, as a value or a placeholder. */

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { withMainRouteTables } from "../../src/template/main-route-table.ts";
 import {
   ec2,
   ours,
@@ -34,6 +35,10 @@ test.each([
   ["absent", "AWS::LanguageExtensions", "AWS::LanguageExtensions"],
 ])("leaves only other transforms when ours is %s", (_name, Transform, left) => {
   expect(processed({ Transform, Resources: {} }).Transform).toEqual(left);
+});
+
+test("ignores the variables that only the other functions use", () => {
+  expect(refusal({ Resources: {} }, { env: { MODE: "production", SCOPE: "global" } })).toEqual([]);
 });
 
 describe("the Tagger waits for", () => {
@@ -214,6 +219,14 @@ describe("Vpc.MainRouteTable", () => {
       ...retained,
       Properties: { ...service, VpcId: { Ref: "Vpc" } },
     });
+  });
+
+  test("is served deep in a resource, and resources that do not use it are not copied", () => {
+    const route = (table) => ec2("Route", { Properties: { RouteTableId: when("Prod", table) } });
+    const Resources = { Vpc: ec2("VPC"), Route: route({ "Fn::GetAtt": ["Vpc", "MainRouteTable"] }) };
+    const output = withMainRouteTables({ Resources }, TAGGER_ARN).template.Resources;
+    expect(output.Route).toEqual(route(served));
+    expect(output.Vpc).toBe(Resources.Vpc);
   });
 
   test.each([

@@ -148,6 +148,15 @@ describe("taken-over tags that would be lost", () => {
     ["a key outside TagKeys", takeOver(role), /installation's TagKeys/, { TAG_KEYS: "cost*" }],
     ["a key outside RoleTagKeys", takeOver(role), /installation's RoleTagKeys/, { ROLE_TAG_KEYS: "cost*" }],
     ["a reserved key", takeOver(tagged("AWS::EC2::EIP", { "AWS:x": "1" })), /reserved/],
+    [
+      "keys that differ only in case on a role",
+      takeOver(tagged("AWS::IAM::Role", { Env: "a", env: "a" })),
+      /Tags\[1\]: "env" would be lost: .* ignores case in keys, and has "Env"/,
+    ],
+    ["a comma on a role", takeOver(tagged("AWS::IAM::Role", { o: "a,b" })), /"o" would be lost: IAM takes only/],
+    ["a bad key with an unknown value", takeOver(tagged("AWS::IAM::Role", { "a,b": { Ref: "Env" } })), /IAM takes/],
+    ["a long value", takeOver(tagged("AWS::EC2::EIP", { a: "x".repeat(257) })), /EC2 takes values of at most 256/],
+    ["51 tags", takeOver(tagged("AWS::EC2::EIP", many(51, String))), /Tags: has 51 tags, and a resource takes 50/],
     ["an uncovered type", takeOver(tagged("AWS::S3::Bucket", { a: "1" })), /does not tag AWS::S3::Bucket/],
     [
       "a type of which only children are tagged",
@@ -185,6 +194,8 @@ test.each([
     "one key on both sides of a condition",
     template({ Tags: [when("Prod", pairs({ k: "a" })[0], pairs({ k: "b" })[0])] }),
   ],
+  ["taken-over tags that only IAM would refuse", takeOver(tagged("AWS::EC2::EIP", { Env: "a,b", env: "c" }))],
+  ["50 taken-over tags", takeOver(tagged("AWS::EC2::EIP", many(50, String)))],
   [
     "a stray dash in tags that stay CloudFormation's",
     template({}, { Ip: ec2("EIP", { Properties: { Tags: [{ Key: "a" }, { Value: "b" }] } }) }),
@@ -202,6 +213,49 @@ test.each([
   ["499 resources", { Resources: many(499, () => ec2("EIP")) }],
 ])("accepts %s", (_name, sample, options = {}) => {
   expect(refusal(sample, options)).toEqual([]);
+});
+
+test.each([
+  ["nothing", [{ Key: "a" }]],
+  ["a whole pair", [{ Key: "a" }, { Key: "b", Value: "c" }]],
+  ["the other side of a condition", [when("Prod", { Key: "a" }, { Value: "c" })]],
+])("blames no dash for a lone Key followed by %s", (_name, Tags) => {
+  expect(refusal(template({ Tags }))).toContainEqual(expect.stringMatching(/no Value. For an empty one write/));
+});
+
+describe("a call in place of tags", () => {
+  const Mappings = { M: { a: { Text: "x", Pairs: pairs({ k: "v" }) }, b: { Text: ["y"], Pairs: [] } } };
+  const places = (Tags) =>
+    [
+      template({ Tags }),
+      template({}, { Ip: ec2("EIP", ours({ Tags })) }),
+      takeOver(ec2("EIP", { Properties: { Tags } })),
+    ].map((it) => ({ ...it, Mappings, Resources: { ...it.Resources, Child: { Type: "AWS::CloudFormation::Stack" } } }));
+
+  test.each([
+    ["a text parameter", { Ref: "Env" }],
+    ["a list parameter", { Ref: "Keys" }],
+    ["a parameter for one pair", [{ Ref: "Env" }]],
+    ["the side of a condition not taken", when("Prod", { Ref: "Env" }, {})],
+    ["Fn::Sub", { "Fn::Sub": "a=${Env}" }],
+    ["an item of Fn::Split", { "Fn::Select": [0, { "Fn::Split": [",", { "Fn::ImportValue": "x" }] }] }],
+    ["a mapping's text", { "Fn::FindInMap": ["M", { Ref: "Env" }, "Text"] }],
+    ["a nested stack's output", { "Fn::GetAtt": "Child.Outputs.Tags" }],
+  ])("is refused if it is %s", (_name, Tags) => {
+    for (const parameters of [{}, { Env: "a", Keys: ["x", "y"] }]) {
+      for (const sample of places(Tags)) {
+        expect(refusal(sample, { parameters })).toEqual([expect.stringMatching(/\.Tags.*list of text, not tags/)]);
+      }
+    }
+  });
+
+  test.each([
+    ["AWS::NoValue", { Ref: "AWS::NoValue" }],
+    ["a mapping's pairs", { "Fn::FindInMap": ["M", { Ref: "Env" }, "Pairs"] }],
+    ["a choice among maps", { "Fn::Select": [{ Ref: "Other" }, [{ a: "1" }, { a: "2" }]] }],
+  ])("is accepted if it is %s", (_name, Tags) => {
+    for (const sample of places(Tags)) expect(refusal(sample)).toEqual([]);
+  });
 });
 
 test("lists every mistake in one message", () => {
