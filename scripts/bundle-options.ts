@@ -16,3 +16,15 @@ export const SHARED_OPTIONS = {
   minify: true,
   metafile: true,
 } satisfies BuildOptions;
+
+/** An ES module, with a chunk beside it for whatever is imported on first use. */
+export const SPLIT_OPTIONS = {
+  ...SHARED_OPTIONS,
+  format: "esm",
+  splitting: true,
+  outExtension: { ".js": ".mjs" },
+  // Bundled CommonJS packages `require` Node's own modules, which an ES module cannot do unaided.
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+} satisfies BuildOptions;

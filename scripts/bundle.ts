@@ -3,14 +3,10 @@ import { join, resolve } from "node:path";
 import { build, type Metafile } from "esbuild";
 import { bundleCli } from "./bundle-cli.ts";
 import { noticesFor } from "./bundle-notices.ts";
-import { ROOT, SHARED_OPTIONS } from "./bundle-options.ts";
+import { ROOT, SPLIT_OPTIONS } from "./bundle-options.ts";
 
 export const FUNCTIONS = ["macro", "tagger", "watcher"] as const;
 export const BUNDLES = [...FUNCTIONS, "cli"] as const;
-
-// Bundled CommonJS packages `require` Node's own modules, which an ES module cannot do unaided. The macro has none.
-const REQUIRE =
-  'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
 
 /** Replaces `<folder>/<name>` with a bundle that needs nothing outside that folder, and tells what went into each file. */
 export async function bundle(name: (typeof BUNDLES)[number], folder: string): Promise<Metafile["outputs"]> {
@@ -28,16 +24,14 @@ export async function bundle(name: (typeof BUNDLES)[number], folder: string): Pr
   return Object.fromEntries(metafiles.flatMap(({ outputs }) => Object.entries(outputs)));
 }
 
-/** `index.mjs`, with a chunk beside it for whatever is imported on first use. */
 async function bundleFunction(name: string, outdir: string): Promise<Metafile> {
+  // The macro has no CommonJS in it, and starts sooner without the banner.
+  const banner = name === "macro" ? {} : SPLIT_OPTIONS.banner;
   const { metafile } = await build({
-    ...SHARED_OPTIONS,
+    ...SPLIT_OPTIONS,
+    banner,
     entryPoints: { index: `functions/${name}/index.ts` },
     outdir,
-    outExtension: { ".js": ".mjs" },
-    format: "esm",
-    splitting: true,
-    banner: { js: name === "macro" ? "" : REQUIRE },
   });
   return metafile;
 }

@@ -4,7 +4,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import type { main } from "./main.ts";
 
 const filename = join(__dirname, "main.js");
-const cachedData = readFileSync(join(__dirname, "main.cache"));
-new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext()(require);
+const script = new Script(readFileSync(filename, "utf8"), {
+  filename,
+  cachedData: readFileSync(join(__dirname, "main.cache")),
+});
+const start: typeof main = script.runInThisContext()(require);
+start(() => import("./live.ts"));

@@ -4,11 +4,12 @@ import { HELP } from "./help.ts";
 import { each, FORMATS, named, type Options, pair } from "./options.ts";
 import { visibleLines } from "./text.ts";
 
-// Each command loads its own code, so that the offline ones load no SDK.
-const offline = (): Promise<typeof import("./offline.ts")> => import("./offline.ts");
-const live = (): Promise<typeof import("./live.ts")> => import("./live.ts");
+/** The commands that call AWS. They are loaded on demand, so that the offline ones load no SDK. */
+export type LoadLive = () => Promise<typeof import("./live.ts")>;
 
-export function program(): Command {
+const offline = (): Promise<typeof import("./offline.ts")> => import("./offline.ts");
+
+export function program(live: LoadLive): Command {
   const root = new Command("tag-propagator")
     .description("See which of a CloudFormation stack's things lack its tags, and tag them, with no stack update.")
     .version(manifest.version)

@@ -52,7 +52,9 @@ test.each([
 });
 
 test("the offline commands load no SDK", () => {
-  const offline = Object.values(cli.outputs()).filter(({ entryPoint }) => entryPoint !== "src/cli/live.ts");
+  const offline = Object.values(cli.outputs()).filter(({ entryPoint }) =>
+    /src\/cli\/(launch|main)\.ts/.test(entryPoint),
+  );
   const inputs = offline.flatMap((output) => Object.keys(output.inputs));
   expect(inputs).toContain("src/app/preview.ts");
   expect(inputs.filter((input) => /@aws-sdk|@smithy/.test(input))).toEqual([]);

@@ -27,7 +27,10 @@ export function commandOnMoto() {
       return { ...rest, ...JSON.parse(stdout) };
     },
     onTerminal: (line: string, input: string, env?: RunOptions["env"]) =>
-      command.run(line.split(" "), options({ input, env, through: [process.env.PYTHON, "-c", ON_A_TERMINAL] })),
+      command.run(
+        line.split(" "),
+        options({ input, env, through: [process.env.PYTHON ?? "python3", "-c", ON_A_TERMINAL] }),
+      ),
 
     /** A stack with the tag team=a and one address, which has the tags `live`. */
     async stackWithAddress(name: string, spec: Partial<StackSpec> = {}, live?: Record<string, string>) {

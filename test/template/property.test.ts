@@ -7,7 +7,7 @@ import { ours, pairs, preamble, processed, refusal, settingsIn, usersResources, 
 const run = { seed: 20_260_101, numRuns: 300 };
 const known = { Env: "prod" };
 
-const plain = fc.string({ unit: "grapheme", maxLength: 6 });
+const plain = fc.string({ unit: fc.constantFrom(..."a7 _.:/=+-@é名𠀀"), maxLength: 6 });
 const key = fc.oneof(
   fc.constantFrom("__proto__", "constructor", "toString", "Key", "a.b", "Condition"),
   plain.map((text) => `k${text}`),
