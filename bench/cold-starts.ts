@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { ROOT } from "../scripts/bundle-options.ts";
+import { readTemplate } from "../src/template/read.ts";
+import { resourcesOf } from "../src/template/template.ts";
 import { functions, invoke } from "../test/moto/support/functions.ts";
 import { mib, ms, type Row, race, timed, times } from "./measure.ts";
-import { inAccount, instances, someTags, templateOf } from "./workloads.ts";
+import { inAccount, instances, largestRealTemplates, someTags, templateOf } from "./workloads.ts";
 
 const ROUNDS = 21;
 const MACRO_ENV = {
@@ -80,6 +82,8 @@ export async function macro(dist: string): Promise<Row[]> {
     const start = (file: string) => () => timed(() => invoke(file, eventOf(template), { env: MACRO_ENV }));
     const [ours, theirs] = await race(ROUNDS, start(bundle), start(bare));
     const ratio = ours.wallMs / theirs.wallMs;
+    const { result } = await start(bundle)();
+    if (result.status !== "success") throw new Error(result.errorMessage);
     return {
       work,
       reference: `bare Node, ${ms(theirs.wallMs)}`,
@@ -99,7 +103,16 @@ export async function macro(dist: string): Promise<Row[]> {
   const [large, small] = await race(101, warm(named), warm(templateOf(50, true)));
   const growth = large.wallMs / small.wallMs;
 
+  const real = [];
+  for (const file of largestRealTemplates()) {
+    const template = await readTemplate(readFileSync(file, "utf8"));
+    real.push(
+      await coldStart(`macro cold start, a real template of ${resourcesOf(template).size} resources`, template),
+    );
+  }
+
   return [
+    ...real,
     await coldStart(`macro cold start, 500 resources, ${size}`, { ...plain, Metadata: undefined }),
     await coldStart("the same, with settings", plain),
     await coldStart("the same, with `Metadata` tags on every resource", named),

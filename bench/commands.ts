@@ -1,11 +1,11 @@
 import { execFile } from "node:child_process";
-import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { ROOT } from "../scripts/bundle-options.ts";
 import { addStacks, idleNodeKiB, tenfold } from "./growth.ts";
 import { ms, type Row, race, timed, times } from "./measure.ts";
-import { templateOf } from "./workloads.ts";
+import { largestRealTemplates, templateOf } from "./workloads.ts";
 
 const ROUNDS = 21;
 const PEAK_ON_EXIT = `process.on("exit", () => console.error(/VmHWM:\\s*\\d+/.exec(require("fs").readFileSync("/proc/self/status"))[0]));`;
@@ -50,14 +50,6 @@ export async function offlineCommands(dist: string): Promise<Row[]> {
     };
     return goal ? { ...row, goal: `${goal}×`, holds: ratio <= goal } : { ...row, goal: "" };
   });
-}
-
-/** The largest YAML and the largest JSON file in TEMPLATE_CORPUS. */
-function largestRealTemplates() {
-  const folder = process.env.TEMPLATE_CORPUS;
-  const files = folder ? readdirSync(folder).map((name) => join(folder, name)) : [];
-  files.sort((a, b) => statSync(b).size - statSync(a).size);
-  return [/\.ya?ml$/, /\.json$/].flatMap((ending) => files.find((file) => ending.test(file)) ?? []);
 }
 
 export async function liveCommands(dist: string): Promise<Row[]> {

@@ -1,3 +1,5 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { resource } from "../test/moto/support/seed.ts";
 import { type StandIn, standIn } from "../test/moto/support/stand-in.ts";
 import { many } from "./measure.ts";
@@ -46,4 +48,12 @@ export function templateOf(resources: number, named = false) {
     Parameters: { Image: { Type: "String", Default: "ami-1" } },
     Resources: Object.fromEntries(many(resources - 1, (n) => [`Web${n}`, instance(n)])),
   };
+}
+
+/** The largest YAML and the largest JSON file in TEMPLATE_CORPUS. */
+export function largestRealTemplates() {
+  const folder = process.env.TEMPLATE_CORPUS;
+  const files = folder ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  files.sort((a, b) => statSync(b).size - statSync(a).size);
+  return [/\.ya?ml$/, /\.json$/].flatMap((ending) => files.find((file) => ending.test(file)) ?? []);
 }

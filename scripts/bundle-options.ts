@@ -11,6 +11,8 @@ export const SHARED_OPTIONS = {
   target: "node20",
   // The SDK's ES modules shed the commands we never send; its CommonJS build cannot.
   mainFields: ["module", "main"],
+  // The same parser as ES modules, without a look at process.env for every token.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   plugins: [shakeableSchemas],
   // Class names do not survive this. The SDK's errors carry their `name` as a string, which does.
   minify: true,

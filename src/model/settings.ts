@@ -12,11 +12,14 @@ type Schema = z.ZodMiniType;
 export const notes = z.registry<{ id?: string; description?: string; minProperties?: 1; maxProperties?: 1 }>();
 
 const call = z
-  .record(z.string().check(z.regex(/^(Ref|Fn::(?!If$).+)$/)), z.unknown())
-  .check(z.refine((map) => Object.keys(map).length === 1, { abort: true }))
+  .lazy(() =>
+    z
+      .record(z.string().check(z.regex(/^(Ref|Fn::(?!If$).+)$/)), z.unknown())
+      .check(z.refine((map) => Object.keys(map).length === 1, { abort: true })),
+  )
   .register(notes, { id: "Intrinsic", minProperties: 1, maxProperties: 1 });
 
-const noValue = z.strictObject({ Ref: z.literal("AWS::NoValue") });
+const noValue = z.lazy(() => z.strictObject({ Ref: z.literal("AWS::NoValue") }));
 
 /**
  * One of these forms, or `Fn::If` between two of them. The macro's messages count on `Fn::If` coming last.
