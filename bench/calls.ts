@@ -104,12 +104,14 @@ export async function throttledRoles(dist: string): Promise<Row[]> {
     const { handlerMs } = await functions(dist, account).tagger(stack, { timeoutMs: 120_000 });
 
     const calls = 2 * IAM.roles;
-    const ratio = handlerMs / ((calls / IAM.callsPerSecond) * 1000);
+    // The first second's calls are there to be had at once.
+    const floorMs = (calls / IAM.callsPerSecond - 1) * 1000;
+    const ratio = handlerMs / floorMs;
     const lost = IAM.roles - account.tags.size;
     return [
       {
         work: `${IAM.roles} roles, ${IAM.latencyMs} ms a call, ${IAM.callsPerSecond} calls a second`,
-        reference: `floor ${ms((calls / IAM.callsPerSecond) * 1000)}; one at a time ${ms(calls * IAM.latencyMs)}`,
+        reference: `by arithmetic: floor ${ms(floorMs)}, one at a time ${ms(calls * IAM.latencyMs)}`,
         measured: `${ms(handlerMs)}, ${times(ratio)} the floor; ${throttled} throttled, ${lost} lost`,
         goal: "1.2×; none lost",
         holds: ratio <= 1.2 && lost === 0,

@@ -7,7 +7,7 @@ import { readTemplate } from "../src/template/read.ts";
 import { resourcesOf } from "../src/template/template.ts";
 import { functions, invoke } from "../test/moto/support/functions.ts";
 import { mib, ms, type Row, race, timed, times } from "./measure.ts";
-import { inAccount, instances, largestRealTemplates, someTags, templateOf } from "./workloads.ts";
+import { bareHandler, inAccount, instances, largestRealTemplates, someTags, templateOf } from "./workloads.ts";
 
 const ROUNDS = 21;
 const MACRO_ENV = {
@@ -66,11 +66,7 @@ export async function taggerColdStart(dist: string): Promise<Row[]> {
 
 export async function macro(dist: string): Promise<Row[]> {
   const bundle = join(dist, "macro", "index.mjs");
-  const bare = join(dist, "bare.mjs");
-  writeFileSync(
-    bare,
-    'export const handler = async ({ requestId, fragment }) => ({ requestId, status: "success", fragment });',
-  );
+  const bare = bareHandler(dist);
   const hasSdk = readdirSync(join(dist, "macro")).some((file) =>
     readFileSync(join(dist, "macro", file), "utf8").includes("@aws-sdk"),
   );

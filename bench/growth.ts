@@ -1,8 +1,8 @@
-import { join } from "node:path";
 import { functions, invoke, launched, queued, SWEEP, settled } from "../test/moto/support/functions.ts";
+import { resource } from "../test/moto/support/seed.ts";
 import { nodesOf, type StandIn } from "../test/moto/support/stand-in.ts";
 import { many, mib, ms, type Row, race, times } from "./measure.ts";
-import { group, inAccount, instances, someTags } from "./workloads.ts";
+import { bareHandler, group, inAccount, instances, someTags } from "./workloads.ts";
 
 const ROUNDS = 3;
 const LONG = { timeoutMs: 300_000 };
@@ -35,7 +35,7 @@ export async function tenfold(work: string, size: number, idleKiB: number, prepa
 }
 
 export async function idleNodeKiB(dist: string) {
-  return (await invoke(join(dist, "macro", "index.mjs"), {})).peakKiB;
+  return (await invoke(bareHandler(dist), {})).peakKiB;
 }
 
 export function addStacks(account: StandIn, count: number) {
@@ -49,7 +49,7 @@ export async function growth(dist: string): Promise<Row[]> {
     account.addStack({ name: "web", tags: someTags(tags), tagger: {}, resources });
   const watch = (account, messages) => async () => {
     const run = await functions(dist, account).watcher(messages, LONG);
-    if (run.result.batchItemFailures.length > 0)
+    if (run.results.some(({ batchItemFailures }) => batchItemFailures.length > 0))
       throw new Error(`The watcher did not finish:\n${run.output.slice(-1000)}`);
     return run;
   };
@@ -89,6 +89,16 @@ export async function growth(dist: string): Promise<Row[]> {
           account,
           nodesOf(`nodes-${n}`).map((instanceId) => launched(`nodes-${n}`, instanceId)),
         );
+      },
+    ],
+    [
+      "the runs of # nested stacks of one root",
+      49,
+      async (account, n) => {
+        const root = stackWith(account, []);
+        const nested = addStacks(account, n).map((stack) => Object.assign(stack, { parentId: root.id }));
+        root.resources = nested.map(({ id }, index) => resource(`Nested${index}`, "CloudFormation::Stack", id));
+        return watch(account, nested.map(settled));
       },
     ],
     [

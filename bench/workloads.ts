@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { resource } from "../test/moto/support/seed.ts";
 import { type StandIn, standIn } from "../test/moto/support/stand-in.ts";
@@ -11,6 +11,16 @@ export const instances = (count: number, prefix = "web") =>
 export const roles = (count: number) => many(count, (n) => resource(`Role${n}`, "IAM::Role", `role-${n}`));
 export const addresses = (count: number) => many(count, (n) => resource(`Ip${n}`, "EC2::EIP", `192.0.2.${n}`));
 export const group = (size: number) => [resource("Nodes", "AutoScaling::AutoScalingGroup", `nodes-${size}`)];
+
+/** A function that does nothing but hand a macro's event back. */
+export function bareHandler(dist: string) {
+  const file = join(dist, "bare.mjs");
+  writeFileSync(
+    file,
+    'export const handler = async ({ requestId, fragment }) => ({ requestId, status: "success", fragment });',
+  );
+  return file;
+}
 
 /** Lends a fresh account to one measurement. */
 export async function inAccount<T>(use: (account: StandIn) => Promise<T>) {

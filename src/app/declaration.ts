@@ -9,7 +9,7 @@ import { markLosses } from "../template/garbling.ts";
 import { ownTags } from "../template/own-tags.ts";
 import { readTemplate } from "../template/read.ts";
 import { at, type Resource, resourcesOf, type Template, TemplateError } from "../template/template.ts";
-import type { Lineage } from "./lineage.ts";
+import { hasSettled, type Lineage, versionOf } from "./lineage.ts";
 import type { Stacks } from "./ports.ts";
 
 export interface Declared extends StackResource {
@@ -29,14 +29,17 @@ export interface Declaration {
   readonly unread: readonly ThingReport[];
 }
 
-export async function readDeclaration(lineage: Lineage, stacks: Stacks): Promise<Declaration> {
+/** Settled stacks' declarations, by version. Without it, each nested stack would read the whole of its parent again. */
+export type Parents = Map<string, Promise<Declaration>>;
+
+export async function readDeclaration(lineage: Lineage, stacks: Stacks, parents?: Parents): Promise<Declaration> {
   const [{ stack, tagger }, parent, ...further] = lineage;
   // In a deploy, an ancestor's template may hold a Tagger that does not exist yet.
   const inherits = parent && lineage.slice(1).some((ancestor) => ancestor.tagger || !isSettled(ancestor.stack));
   const [rows, { template, unread }, above] = await Promise.all([
     stacks.resources(stack.id),
     stacks.template(stack.id).then((body) => readDeployed(body, stack)),
-    inherits ? readDeclaration([parent, ...further], stacks) : undefined,
+    inherits ? readParent([parent, ...further], stacks, parents) : undefined,
   ]);
   const definitions = resourcesOf(template);
   const evaluate = evaluator(template, referencesOf(stack, rows));
@@ -56,6 +59,15 @@ export async function readDeclaration(lineage: Lineage, stacks: Stacks): Promise
       ? inherit(settings, tagger !== undefined || definitions.has(TAGGER.logicalId), stack.id, above)
       : settings,
   };
+}
+
+function readParent(lineage: Lineage, stacks: Stacks, parents: Parents | undefined): Promise<Declaration> {
+  if (!parents || !hasSettled(lineage)) return readDeclaration(lineage, stacks, parents);
+  const version = lineage.map(({ stack }) => versionOf(stack)).join();
+  const declaration = parents.get(version) ?? readDeclaration(lineage, stacks, parents);
+  parents.set(version, declaration);
+  declaration.catch(() => parents.delete(version));
+  return declaration;
 }
 
 /** CloudFormation has accepted it, so what we cannot read of it must not stop the stack's tags. */

@@ -1,11 +1,11 @@
 import { isPlumbing, kindOf } from "../model/catalog.ts";
 import { type ChildName, childKinds } from "../model/children.ts";
 import { groupBy, unique } from "../model/collections.ts";
-import { excludesType, namesResource } from "../model/effective-settings.ts";
 import type { Lookup } from "../model/lookups.ts";
 import { type Skip, skipFor, stateOfUnread, type ThingReport } from "../model/report.ts";
 import { locationOf } from "../model/stack.ts";
 import { keyOf, type Sighting, type Thing } from "../model/thing.ts";
+import { leftAlone } from "../plan/left-alone.ts";
 import type { Declaration, Declared } from "./declaration.ts";
 import type { Sightings, Things } from "./ports.ts";
 import { childSearches, confirmed, type Launches, type Search, towardLaunches } from "./searches.ts";
@@ -19,7 +19,7 @@ export interface Found {
   readonly child?: { readonly name: ChildName; readonly parent: Found };
 }
 
-export interface Discovery {
+interface Discovery {
   /** Parents come before their children. */
   readonly found: readonly Found[];
   readonly unchecked: readonly ThingReport[];
@@ -27,10 +27,9 @@ export interface Discovery {
 
 type Gap = NonNullable<ThingReport["unchecked"]>;
 
-const EXCLUDED: Gap = { state: "excluded", reason: "excluded-resource" };
 const NOT_FOUND: Gap = { state: "missing", reason: "not-found" };
 
-/** The other lookups seek a child by its parent, and so cannot name one that they failed to read. */
+/** The other lookups seek a child by its parent, and so cannot name one that was not read. */
 const BY_OWN_ID: readonly Lookup[] = ["ec2Id", "instance", "group", "groupWithoutMembers", "logGroup"];
 
 /** Walks from a stack's resources down to their children, a generation at a time, so that lookups share calls. */
@@ -41,21 +40,29 @@ export async function discover(declaration: Declaration, things: Things, claimed
   const unchecked: ThingReport[] = [...declaration.unread];
   let searches: Search[] = [];
 
+  const leave = (
+    { resource, child, type, lookup, reference }: Partial<Search> & Omit<Search, "lookup">,
+    gap: Gap,
+  ): void => {
+    const id = child && lookup && !BY_OWN_ID.includes(lookup) ? "" : reference;
+    const label = child && childKinds[child.name].label;
+    unchecked.push({ type, id, logicalId: resource.logicalId, child: label, unchecked: gap, tags: [] });
+  };
   const enter = (next: Found): void => {
     found.push(next);
-    for (const search of childSearches(next)) searches.push(search);
-  };
-  const leave = ({ resource, child, type, reference }: Omit<Search, "lookup">, gap: Gap): void => {
-    const label = child && childKinds[child.name].label;
-    unchecked.push({ type, id: reference, logicalId: resource.logicalId, child: label, unchecked: gap, tags: [] });
+    for (const search of childSearches(next)) {
+      const gap = leftAlone({ type: search.type }, settings);
+      if (gap) leave(search, gap);
+      else searches.push(search);
+    }
   };
 
   for (const resource of resources.filter(({ type }) => !isPlumbing(type))) {
     const start = { resource, type: resource.type, reference: resource.physicalId };
-    const kind = kindOf(resource.type);
-    if (!kind) leave(start, { state: "not-covered", reason: "not-covered" });
-    else if (namesResource(settings.excludeResources, resource)) leave(start, EXCLUDED);
-    else if (kind.locate) searches.push({ ...start, lookup: kind.locate });
+    const gap = leftAlone(resource, settings);
+    const lookup = kindOf(resource.type)?.locate;
+    if (gap) leave(start, gap);
+    else if (lookup) searches.push({ ...start, lookup });
     else enter({ key: declaredKey(resource), resource });
   }
 
@@ -69,15 +76,13 @@ export async function discover(declaration: Declaration, things: Things, claimed
     for (const search of generation) {
       const { resource, child, type, lookup, reference } = search;
       const answer = interpret(answers.get(lookup)?.get(reference), search, declaration);
-      if ("reason" in answer)
-        leave(child && !BY_OWN_ID.includes(lookup) ? { ...search, reference: "" } : search, answer);
+      if ("reason" in answer) leave(search, answer);
       for (const sighting of "reason" in answer ? [] : answer) {
         const thing: Thing = { ...sighting, type, via: lookup };
         const key = keyOf(thing);
         if (seen.has(key) || (child && (declared.has(key) || wasSupplied(thing.id, child.parent)))) continue;
         seen.add(key);
-        if (child && excludesType(settings.excludeResources, type)) leave({ ...search, reference: thing.id }, EXCLUDED);
-        else enter({ key, resource, thing, child });
+        enter({ key, resource, thing, child });
       }
     }
   }

@@ -4,7 +4,7 @@ import { Fault } from "../model/report.ts";
 import { isAbsent, isSettled, type Stack } from "../model/stack.ts";
 import type { Stacks } from "./ports.ts";
 
-export interface Member {
+interface Member {
   readonly stack: Stack;
   readonly tagger?: { readonly metadata: unknown };
 }
@@ -45,12 +45,15 @@ function switchOf({ tags }: Stack): string | undefined {
   return tags.get(SWITCH_TAG.key)?.trim().toLowerCase();
 }
 
+/** Changes with every deploy, and with each of its stages. */
+export function versionOf(stack: Stack | undefined): string {
+  return JSON.stringify(stack && [stack.id, stack.status, stack.updatedAt, [...stack.tags].sort()]);
+}
+
 /** A deploy that began or ended meanwhile would have us act on one half of each state. */
 export async function confirmUnchanged(lineage: Lineage, stacks: Stacks): Promise<void> {
-  const version = (stack: Stack | undefined): string =>
-    JSON.stringify(stack && [stack.status, stack.updatedAt, [...stack.tags].sort()]);
   const unchanged = await Promise.all(
-    lineage.map(async ({ stack }) => version(await stacks.describe(stack.id)) === version(stack)),
+    lineage.map(async ({ stack }) => versionOf(await stacks.describe(stack.id)) === versionOf(stack)),
   );
   if (unchanged.includes(false)) throw new Fault("stack-changed");
 }

@@ -39,9 +39,11 @@ export async function ownedElsewhere(
   return disowned;
 }
 
-/** Outside EC2 a name can be used again: once a declared log group is deleted, Lambda makes its own. */
-function byRecord({ via }: Thing, memory: Memory | undefined): Claim | undefined {
-  return memory?.declared ? { stackId: memory.stackId, canMislead: serviceOfLookup(via) !== "ec2" } : undefined;
+/** Outside EC2 a name can be used again: once a declared log group is deleted, Lambda makes its own, without our tags. */
+function byRecord({ via, tags }: Thing, memory: Memory | undefined): Claim | undefined {
+  if (!memory?.declared) return undefined;
+  const isTheSame = serviceOfLookup(via) === "ec2" || memory.wrote.some(({ key, value }) => tags.get(key) === value);
+  return { stackId: memory.stackId, canMislead: !isTheSame };
 }
 
 /** An instance inherits the tag from its group, which may since have moved to this stack from another. */

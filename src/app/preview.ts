@@ -1,17 +1,18 @@
 import { isPlumbing, kindOf } from "../model/catalog.ts";
 import { type ChildName, childKinds } from "../model/children.ts";
 import { groupBy, present } from "../model/collections.ts";
-import { type EffectiveSettings, excludesType, namesResource } from "../model/effective-settings.ts";
+import type { EffectiveSettings } from "../model/effective-settings.ts";
 import type { Installation } from "../model/installation.ts";
 import { NESTED_STACK_TYPE, SWITCH_TAG, TAGGER, TRANSFORM } from "../model/names.ts";
 import type { TagReport, ThingReport } from "../model/report.ts";
 import type { Tags } from "../model/tags.ts";
 import type { Thing } from "../model/thing.ts";
+import { leftAlone } from "../plan/left-alone.ts";
 import { type Policy, planThing } from "../plan/plan-thing.ts";
 import { type Wanted, wantedFor } from "../plan/wanted.ts";
 import { effectiveSettings } from "../template/deployed-settings.ts";
 import { conditionHolds, type Evaluate, evaluator } from "../template/evaluate.ts";
-import { expand } from "../template/expand.ts";
+import { expand, isOurTransform } from "../template/expand.ts";
 import { argumentsOf } from "../template/intrinsics.ts";
 import { ownTags } from "../template/own-tags.ts";
 import { generatesResources, referencesIn } from "../template/references.ts";
@@ -28,7 +29,7 @@ export interface Deploy {
   readonly taggerArn: string;
 }
 
-export interface Preview {
+interface Preview {
   /** None of them exists, so none has an id. Every kind of child that a resource can have is there once. */
   readonly things: readonly ThingReport[];
   readonly managed: boolean;
@@ -41,7 +42,7 @@ export interface Preview {
 /** What would be tagged if a stack were created from this template. Throws the macro's mistakes. */
 export function preview(source: Template, deploy: Deploy): Preview {
   const written = writtenSettings(source);
-  const hasTransform = argumentsOf(source.Transform).some((item) => (at(item, "Name") ?? item) === TRANSFORM);
+  const hasTransform = argumentsOf(source.Transform).some(isOurTransform);
   const hasSettings = [written, ...written.resources].some(({ block }) => block.expression !== undefined);
   const template = hasTransform || hasSettings ? expand(source, deploy) : source;
 
@@ -111,12 +112,11 @@ interface Surroundings extends Deploy {
 function thingsOf(logicalId: string, resource: Resource, surroundings: Surroundings): ThingReport[] {
   const { stackTags, installation, settings, evaluate } = surroundings;
   const declared = { type: resource.Type, id: "", logicalId, tags: [] };
-  const kind = kindOf(resource.Type);
   if (isPlumbing(resource.Type)) return [];
-  if (!kind) return [{ ...declared, unchecked: { state: "not-covered", reason: "not-covered" } }];
-  const excluded = { state: "excluded", reason: "excluded-resource" } as const;
-  if (namesResource(settings.excludeResources, declared)) return [{ ...declared, unchecked: excluded }];
+  const unchecked = leftAlone(declared, settings);
+  if (unchecked) return [{ ...declared, unchecked }];
 
+  const kind = kindOf(resource.Type) ?? {};
   const own = ownTags(resource, evaluate);
   const { itself, children } = wantedFor({ ...declared, stackTags, settings, own, live: undefined });
   const policy: Policy = { installation, settings, phase: "settled", overwrite: [] };
@@ -127,7 +127,8 @@ function thingsOf(logicalId: string, resource: Resource, surroundings: Surroundi
     names.flatMap((name) => {
       const { type, locate, label } = childKinds[name];
       const child = { type, id: "", logicalId, child: label };
-      if (excludesType(settings.excludeResources, type)) return [{ ...child, unchecked: excluded, tags: [] }];
+      const gap = leftAlone({ type }, settings);
+      if (gap) return [{ ...child, unchecked: gap, tags: [] }];
       const tags = plan({ type, id: "", via: locate, tags: new Map() }, children, true);
       return [{ ...child, tags }, ...descendants(childKinds[name].children)];
     });

@@ -58,14 +58,15 @@ async function advance(progress: Progress, request: Request, context: Context, d
   progress.mandate = mandate;
   if (mandate?.kind === "none") return;
 
-  const read = await readDeclaration(lineage, ports.stacks);
+  const read = await readDeclaration(lineage, ports.stacks, request.parents);
   const settings = mandate?.kind === "last-run" ? { ...read.settings, ...mandate.exclusions } : read.settings;
   const declaration = { ...read, settings };
   progress.declaration = declaration;
 
   const phase: Phase = phaseOf(lineage, request);
   if (request.dryRun) {
-    progress.survey = await survey(declaration, request, { phase, installation }, ports);
+    const surveyed = await survey(declaration, request, { phase, installation }, ports);
+    progress.survey = request.dryRun === "all" ? surveyed : permit(surveyed, request, context);
     return;
   }
 

@@ -1,5 +1,6 @@
 import type { EffectiveSettings } from "../model/effective-settings.ts";
 import { isWrite, type Reason, type StackReport, skipsIn, type TagReport } from "../model/report.ts";
+import type { Parents } from "./declaration.ts";
 import type { Lineage } from "./lineage.ts";
 import type { Mandate } from "./mandate.ts";
 import type { Goal } from "./survey.ts";
@@ -9,8 +10,10 @@ export interface Request extends Goal {
   readonly stack: string;
   /** A person's command needs no opt-in, and the Tagger alone may change values in the middle of a deploy. */
   readonly caller: "tagger" | "watcher" | "person";
-  /** Only read, and report what would be written. */
-  readonly dryRun?: boolean;
+  /** Only read. Report all that is due, or only what a real run would be "permitted" to write. */
+  readonly dryRun?: "all" | "permitted";
+  /** Lets a batch of runs read each settled parent stack once. */
+  readonly parents?: Parents;
   /** If given, only the writes that it accepts are made. */
   readonly approves?: (thing: { readonly type: string; readonly id: string }, tag: TagReport) => boolean;
 }

@@ -73,7 +73,7 @@ export async function survey(
     const { key, resource, thing, child } = found;
     const { wrote = [], given = [] } = memories.get(key) ?? {};
     // A resource comes before its children, so this is its own thing and record.
-    const wishes = wishesByResource.get(resource) ?? wishesOf(found, declaration, given, moment);
+    const wishes = wishesByResource.get(resource) ?? wishesOf(found, declaration, { given, wrote, stackGiven }, moment);
     wishesByResource.set(resource, wishes);
     if (!thing) {
       histories.push(entry(key, { declared: true, wrote, given: wishes.given }));

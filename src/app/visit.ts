@@ -1,5 +1,6 @@
 import { groupBy, unique } from "../model/collections.ts";
 import type { Context, Deadline } from "./context.ts";
+import type { Parents } from "./declaration.ts";
 import { hasSettled } from "./lineage.ts";
 import type { Errand } from "./messages.ts";
 import type { FollowUp } from "./ports.ts";
@@ -12,15 +13,25 @@ const ATTEMPTS_WHEN_DENIED = 3;
 /** Looks that keep finding work mean that someone is undoing it. This ends the loop. */
 const MAX_LOOKS = 3;
 
+interface Visit {
+  readonly stackId: string;
+  readonly errands: readonly Errand[];
+  /** How often the freshest of their messages has been received. */
+  readonly attempt: number;
+}
+
 /** One run for all of a batch's errands to a stack, and what must follow it. False if they must come again. */
 export async function visit(
-  stackId: string,
-  errands: readonly Errand[],
-  attempt: number,
+  { stackId, errands, attempt }: Visit,
+  parents: Parents,
   context: Context,
   deadline: Deadline,
 ): Promise<boolean> {
-  const run = await reconcile({ stack: stackId, caller: "watcher", launches: launchesIn(errands) }, context, deadline);
+  const run = await reconcile(
+    { stack: stackId, caller: "watcher", launches: launchesIn(errands), parents },
+    context,
+    deadline,
+  );
   const isDone = !isUnfinished(run) && !(met(run, "denied") && attempt < ATTEMPTS_WHEN_DENIED);
 
   const { queue } = context.connect(deadline.grace());

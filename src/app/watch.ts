@@ -3,6 +3,7 @@ import pMap from "p-map";
 import { groupBy } from "../model/collections.ts";
 import { skipFor } from "../model/report.ts";
 import type { Context, Deadline } from "./context.ts";
+import type { Parents } from "./declaration.ts";
 import { stackOfGroup } from "./launches.ts";
 import { type Errand, SWEEP, taskIn } from "./messages.ts";
 import { sweep } from "./sweep.ts";
@@ -48,13 +49,14 @@ export async function watch(
     });
   }
 
+  const parents: Parents = new Map();
   const visitOnce = ([stackId, messages]: [string, Message[]]): Promise<void> => {
     const askers = recordsOf(messages);
     const errands = messages.map(({ errand }) => errand);
     return onBehalfOf(askers, async () => {
       const attempt = Math.min(...askers.map(receiveCount));
       if (deadline.signal.aborted) untried.push(...askers);
-      else if (!(await visit(stackId, errands, attempt, context, deadline))) failed.push(...askers);
+      else if (!(await visit({ stackId, errands, attempt }, parents, context, deadline))) failed.push(...askers);
     });
   };
   const byStack = groupBy(stacks, ({ subject }) => subject);

@@ -1,4 +1,4 @@
-import type { Given } from "../model/ledger.ts";
+import type { Given, Memory } from "../model/ledger.ts";
 import { givenAfter, type Moment } from "../plan/memory.ts";
 import { withLegibleKeys } from "../plan/own-keys.ts";
 import { type Sources, valuesGiven, type Wanted, wantedFor } from "../plan/wanted.ts";
@@ -17,10 +17,17 @@ export interface Wishes {
 export function wishesOf(
   { resource, thing }: Found,
   { stack, settings }: Declaration,
-  givenBefore: readonly Given[],
+  {
+    given: givenBefore,
+    wrote,
+    stackGiven,
+  }: Pick<Memory, "given" | "wrote"> & { readonly stackGiven: readonly Given[] },
   moment: Moment,
 ): Wishes {
-  const own = withLegibleKeys(resource.own, thing?.tags, stack.tags);
+  const isFromElsewhere = (key: string, value: string): boolean =>
+    settings.resourceTags.get(resource.logicalId)?.get(key) === value ||
+    [...stackGiven, ...wrote].some((entry) => entry.key === key && entry.value === value);
+  const own = withLegibleKeys(resource.own, thing?.tags, isFromElsewhere);
   const sources: Sources = { ...resource, own, stackTags: stack.tags, settings, live: thing?.tags };
   const { itself, children } = wantedFor(sources);
   const given = givenAfter(givenBefore, valuesGiven(sources, itself), moment);

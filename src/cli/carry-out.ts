@@ -16,7 +16,12 @@ export function carryOut(visits: readonly Visit[], interrupt: AbortSignal): Prom
     const { report } = visit.run;
     if (!hasWrites(visit.run)) return visit;
     // By id: the name may by now be another stack's.
-    const request: Request = { ...visit.request, stack: report.stackId, approves: onlyWhatIsIn(report) };
+    const request: Request = {
+      ...visit.request,
+      stack: report.stackId,
+      dryRun: undefined,
+      approves: onlyWhatIsIn(report),
+    };
     const run = await untilDone(
       () => reconcile(request, visit.place.context, deadlineWithin(STACK_DEADLINE_MS, interrupt)),
       interrupt,

@@ -41,7 +41,13 @@ export function inspect(command: LiveCommand, names: readonly string[], options:
   const progress: Progress = { found: 0, read: 0 };
   const status = (): string =>
     progress.found === 0 ? "Looking for stacks" : `Read ${figure(progress.read)} of ${figure(progress.found)} stacks`;
-  const goal = { caller: "person", untag: command === "untag", overwrite: options.overwrite } as const;
+  const goal = {
+    caller: "person",
+    untag: command === "untag",
+    overwrite: options.overwrite,
+    dryRun: command === "plan" ? "all" : "permitted",
+    parents: new Map(),
+  } as const;
 
   return withProgress(status, async () => {
     const { places, errors } = await openPlaces(options, command !== "plan");
@@ -90,7 +96,7 @@ async function walk(
 ): Promise<Visit[]> {
   const visit = async (stack: string): Promise<Visit> => {
     const request = { ...goal, stack };
-    const run = await reconcile({ ...request, dryRun: true }, place.context, deadlineWithin(STACK_DEADLINE_MS));
+    const run = await reconcile(request, place.context, deadlineWithin(STACK_DEADLINE_MS));
     progress.read++;
     return { place, request, run };
   };

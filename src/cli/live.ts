@@ -1,8 +1,8 @@
 import { isManaged } from "../app/lineage.ts";
-import { hasWrites } from "../app/run.ts";
+import { hasWrites, met } from "../app/run.ts";
 import { unique } from "../model/collections.ts";
 import { SWITCH_TAG } from "../model/names.ts";
-import { isWrite, type TagReport } from "../model/report.ts";
+import { isWrite } from "../model/report.ts";
 import { carryOut } from "./carry-out.ts";
 import { inspect, type Visit } from "./inspect.ts";
 import { keysGivenIn, resultOf } from "./live-result.ts";
@@ -25,11 +25,9 @@ export async function write(command: "apply" | "untag", stacks: readonly string[
     throw new Error(`${command} asks before it writes, and there is no terminal. Pass --yes to go ahead.`);
   }
   const found = await inspect(command, stacks, options);
-  const visits = found.visits.map(heldIfReportOnly);
-  const due = visits.filter(({ run }) => hasWrites(run));
+  const due = found.visits.filter(({ run }) => hasWrites(run));
   const inspection = {
     ...found,
-    visits,
     errors: [...found.errors, ...reportOnly(found.visits)],
     warnings: [...found.warnings, ...(command === "untag" ? [...losses(due), ...comebacks(due)] : [])],
   };
@@ -47,7 +45,7 @@ export async function write(command: "apply" | "untag", stacks: readonly string[
   }
 
   await interruptibly(async (interrupt) => {
-    const done = await carryOut(visits, interrupt);
+    const done = await carryOut(found.visits, interrupt);
     const stopped = { message: "Interrupted. What was written is on record; run it again to finish." };
     const errors = [...inspection.errors, ...(interrupt.aborted ? [stopped] : [])];
     const result: Result = { ...resultOf(command, { ...inspection, visits: done, errors }), applied: true };
@@ -60,21 +58,8 @@ export async function write(command: "apply" | "untag", stacks: readonly string[
   });
 }
 
-function mayWrite({ place }: Visit): boolean {
-  return place.context.installation.mode === "Apply";
-}
-
-/** A dry run takes no notice of the mode, and would promise writes that are not going to be made. */
-function heldIfReportOnly(visit: Visit): Visit {
-  if (mayWrite(visit)) return visit;
-  const { report } = visit.run;
-  const held = (tag: TagReport): TagReport => (isWrite(tag) ? { ...tag, skip: { reason: "report-only" } } : tag);
-  const things = report.things.map((thing) => ({ ...thing, tags: thing.tags.map(held) }));
-  return { ...visit, run: { ...visit.run, report: { ...report, things } } };
-}
-
 function reportOnly(visits: readonly Visit[]): Problem[] {
-  const places = visits.filter((visit) => !mayWrite(visit) && hasWrites(visit.run)).map(({ place }) => place);
+  const places = visits.filter(({ run }) => met(run, "report-only")).map(({ place }) => place);
   const message = "Mode is ReportOnly, so nothing is written there. Set MODE=Apply to write all the same.";
   return unique(places).map(({ account, region }) => ({ account, region, message }));
 }

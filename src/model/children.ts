@@ -1,7 +1,7 @@
 import type { Lookup } from "./lookups.ts";
 
 /** A kind of thing that AWS makes together with a resource, or for it. */
-export interface ChildKind {
+interface ChildKind {
   readonly type: string;
   readonly locate: Lookup;
   /** For people: reports and the coverage page. */

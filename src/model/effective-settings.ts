@@ -32,8 +32,3 @@ export function namesResource(patterns: readonly string[], resource: { logicalId
 export function isTypePattern(pattern: string): boolean {
   return pattern.includes(":");
 }
-
-/** A child has no logical id, so only a type can name it. */
-export function excludesType(patterns: readonly string[], type: string): boolean {
-  return patterns.some((pattern) => isTypePattern(pattern) && matches(pattern, type));
-}

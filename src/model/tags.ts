@@ -12,8 +12,8 @@ export interface OwnTag {
   readonly computed: boolean;
   /** `false` for a group's tag with `PropagateAtLaunch: false`; `undefined` if that cannot be told. */
   readonly propagates: boolean | undefined;
-  /** For a garbled key: how many of the resource's own keys came back as this one. */
-  readonly alike?: number;
+  /** For a garbled key: the value of each own tag whose key came back as this one, where it is plain text. */
+  readonly shapes?: readonly (string | undefined)[];
 }
 
 /** A resource's own tags, which are CloudFormation's to write. */

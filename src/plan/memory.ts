@@ -8,7 +8,7 @@ import type { Thing } from "../model/thing.ts";
 const DAY_MS = 86_400_000;
 
 /** A read this long after a write is trusted to show it. */
-export const READ_LAG_MS = 120_000;
+const READ_LAG_MS = 120_000;
 /** Records in use are saved again this often, so that only those of vanished things expire. */
 const REFRESH_MS = 30 * DAY_MS;
 

@@ -1,5 +1,6 @@
 import { groupBy, present } from "../model/collections.ts";
 import type { EffectiveSettings } from "../model/effective-settings.ts";
+import { mayMatchAny } from "../model/garbled.ts";
 import type { Installation } from "../model/installation.ts";
 import type { Given, Written } from "../model/ledger.ts";
 import { serviceOfLookup } from "../model/lookups.ts";
@@ -86,7 +87,7 @@ function planKey(slot: Slot, subject: Subject, policy: Policy): TagReport | unde
 
   const found = live === undefined ? undefined : { value: live, misspelt, origin: originOf(key, live, subject) };
   if (!want && found?.origin === "foreign") return undefined;
-  const mayBeOwn = isOwn || ((!want || excluded) && matchesAny(subject.wanted.unsure, key));
+  const mayBeOwn = isOwn || ((!want || excluded) && mayMatchAny(subject.wanted.unsure, key));
   if (excluded && (mayBeOwn || found?.origin !== "ours")) return report("excluded", { reason: "excluded-key" });
 
   const held = holdBack(key, subject, policy.installation, policy.settings.forceTagKeys);

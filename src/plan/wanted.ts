@@ -1,6 +1,6 @@
 import type { EffectiveSettings } from "../model/effective-settings.ts";
+import { isGarbled, mayMatchAny } from "../model/garbled.ts";
 import { SWITCH_TAG } from "../model/names.ts";
-import { matchesAny } from "../model/patterns.ts";
 import { isReserved, keyIdentity } from "../model/service-rules.ts";
 import type { GivenTags, OwnTags, Tags } from "../model/tags.ts";
 
@@ -40,7 +40,7 @@ export function wantedFor(sources: Sources): { readonly itself: Wanted; readonly
 
   // A key that may be own, and does not hold what the stack gives, may hold the own value.
   const mayBeOwn = (key: string): boolean =>
-    matchesAny(own.uncertain, key) && !own.known.has(key) && (!live || holdsOther(key));
+    mayMatchAny(own.uncertain, key) && !own.known.has(key) && (!live || holdsOther(key));
   const holdsOther = (key: string): boolean =>
     liveValues.has(identity(key)) && live?.get(key) !== itself.get(key)?.value;
   const doubtful = [...itself.keys(), ...(live?.keys() ?? [])].filter((key) => !isReserved(key) && mayBeOwn(key));
@@ -60,7 +60,7 @@ export function wantedFor(sources: Sources): { readonly itself: Wanted; readonly
 
   return {
     itself: { tags: itself, unsure: own.uncertain },
-    children: { tags: children, unsure: live ? [] : own.uncertain },
+    children: { tags: children, unsure: live ? own.uncertain.filter(isGarbled) : own.uncertain },
   };
 }
 

@@ -22,7 +22,7 @@ export function misspeltBlocks(metadata: unknown, path: string): Mistake[] {
     .map(([key]) => `${path}.${key}: would be ignored. Did you mean ${quoted(SETTINGS_KEY)}?`);
 }
 
-export interface NameChecks {
+interface NameChecks {
   /** An item of a list that names resources. `orGenerated` accepts what a later transform may yet make. */
   pattern(pattern: string, path: string, orGenerated: boolean): Mistake[];
   /** What an expression of ours refers to. */

@@ -58,7 +58,7 @@ export function evaluator(template: Template, known: ReadonlyMap<string, string>
     if (name === "Fn::Select" && Array.isArray(second)) return select(first, second);
     if (typeof first !== "string") return undefined;
     if (name === "Fn::Join" && Array.isArray(second)) return join(first, second.map(textOf));
-    return name === "Fn::Split" ? textOf(second)?.split(first) : undefined;
+    return name === "Fn::Split" && !isGarbled(first) ? textOf(second)?.split(first) : undefined;
   }
 
   return evaluate;

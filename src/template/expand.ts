@@ -52,9 +52,13 @@ export function expand(source: Template, { taggerArn, installation, parameters }
   return processed;
 }
 
+export function isOurTransform(item: unknown): boolean {
+  return (at(item, "Name") ?? item) === TRANSFORM;
+}
+
 /** CloudFormation leaves the section out of what it sends a macro. A file read offline still has it. */
 function withoutOurTransform(template: Template): Template {
-  const others = argumentsOf(template.Transform ?? []).filter((item) => (at(item, "Name") ?? item) !== TRANSFORM);
+  const others = argumentsOf(template.Transform ?? []).filter((item) => !isOurTransform(item));
   if (others.length === 0) return without(template, "Transform");
   return Array.isArray(template.Transform) ? { ...template, Transform: others } : template;
 }

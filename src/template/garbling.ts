@@ -2,9 +2,8 @@ import { FRAGILE, LOST } from "../model/garbled.ts";
 import { callOf } from "./intrinsics.ts";
 import { isMap } from "./template.ts";
 
-/** A "?" that opens a line of YAML and stands alone is syntax. */
 export function markLosses(body: string): string {
-  return body.replace(/^([ \t]*\? )|\?/gm, (_match, syntax) => syntax ?? LOST);
+  return body.replaceAll("?", LOST);
 }
 
 /** The expression with its text in a form that survives, or `undefined` if it would survive as it is. */

@@ -23,7 +23,10 @@ export function ownTags(resource: Resource, evaluate: Evaluate): OwnTags {
   const byKey = groupBy(entries.filter(isDefinite), ({ key }) => key);
   const known = [...byKey].map(([key, same]): [string, OwnTag] => {
     const tag = same.map((entry) => ownTag(entry, evaluate)).reduce(agreed);
-    return [key, isGarbled(key) ? { ...tag, alike: same.length } : tag];
+    const shapes = same.map(({ value }) =>
+      typeof value === "string" && !hasDynamicReference(value) ? value : undefined,
+    );
+    return [key, isGarbled(key) ? { ...tag, shapes } : tag];
   });
   return {
     known: new Map(known),

@@ -83,6 +83,17 @@ export const named: Record<string, History> = {
     first: [{ edit: "stack tag", key: "tag-propagator", value: "disabled" }, stackTag("a")],
     steps: [quiet, deploy({ edit: "stack tag", key: "tag-propagator" }), { do: "lose event", pick: 0 }],
   },
+  "a lagging read shows the value that a computed own tag replaced": {
+    resources: ["Group"],
+    first: [],
+    steps: [
+      { do: "person edits", pick: 0, key: "team", value: "theirs" },
+      {
+        ...deploy({ edit: "computed own tag", of: "Group", key: "team", value: "a" }, setting("a")),
+        tagger: { lag: 30 },
+      },
+    ],
+  },
   "the update that first adds the Transform rolls back": {
     resources: ["Server"],
     first: [{ edit: "toggle Transform" }],

@@ -139,6 +139,11 @@ export class Oracle {
         for (const resource of stack.resources.values()) {
           const given = entryOf(this.given, resource, Set);
           for (const { key, value } of givenTo(resource.thing, specs)) given.add(`${key}=${value}`);
+          // A computed own value is what the live resource holds, and a read of that may lag.
+          for (const [key, { computed }] of Object.entries(specs[0].resources[resource.logicalId]?.own ?? {})) {
+            for (const tag of computed ? resource.thing.heldSince(clock.now - READ_LAG_MS, key) : [])
+              given.add(`${key}=${tag.value}`);
+          }
         }
       }
     }

@@ -57,6 +57,10 @@ export class Thing {
     return (this.past.find(({ until }) => until > time) ?? this).tags;
   }
 
+  heldSince(time: number, key: string): Tag[] {
+    return this.past.filter(({ until }) => until > time).flatMap(({ tags }) => tags?.get(this.identity(key)) ?? []);
+  }
+
   withDescendants(): Thing[] {
     return [this, ...this.children.flatMap((child) => child.withDescendants())];
   }

@@ -20,7 +20,7 @@ test.each([
 
 test("a person's key that could be the own one is not passed on, and nothing is lost", async () => {
   const { stack, update, skipped } = await deployed(withMacro({ Server: server({ 部署: "開発" }) }));
-  stack.thing("Server").tag({ 担当: "x" });
+  stack.thing("Server").tag({ 担当: "佐藤" });
   await update({ tags: { team: "a" } });
   expect(stack.thing("Server").child("root volume").tags).toEqual({ 部署: "開発", team: "a" });
   expect(skipped("unresolved")).toHaveLength(2);
@@ -46,7 +46,53 @@ Resources:
   Server:
     Type: AWS::EC2::Instance
     Properties:
-      Tags: [{Key: Name, Value: ★ web}]`;
+      Tags:
+        - {Key: Name, Value: ★ web}
+        - Key: Site
+          Value: >-
+            à Paris`;
   const { stack } = await deployed(template, { "tag-propagator": "enabled" });
-  expect(stack.thing("Server").child("root volume").tags).toEqual({ Name: "★ web" });
+  expect(stack.thing("Server").child("root volume").tags).toEqual({ Name: "★ web", Site: "à Paris" });
+});
+
+test.each([
+  [
+    "a setting",
+    (環境) => ({ template: withMacro({ Server: server({ 部署: "開発" }) }, { Tags: { 環境 }, FailOn: "Skipped" }) }),
+  ],
+  ["a stack tag", (環境) => ({ tags: { 環境 } })],
+])("%s of the same shape as an own tag still follows", async (_name, giving) => {
+  const { stack, update } = await deployed(
+    withMacro({ Server: server({ 部署: "開発" }) }),
+    {},
+    { facts: { stackTags: "never" } },
+  );
+  await update(giving("検証"));
+  await update(giving("本番"));
+  expect(
+    stack
+      .thing("Server")
+      .family()
+      .map(({ tags }) => tags),
+  ).toEqual(Array(3).fill({ 部署: "開発", 環境: "本番" }));
+});
+
+test("when a person swaps the own tag for another of the same length, the children keep theirs", async () => {
+  const { stack, update, skipped } = await deployed(withMacro({ Server: server({ 部署: "a" }) }));
+  stack.thing("Server").untag("部署");
+  stack.thing("Server").tag({ 秘密: "theirs" });
+  await update({ tags: { team: "a" } });
+  expect(stack.thing("Server").child("root volume").tags).toEqual({ 部署: "a", team: "a" });
+  expect(skipped("unresolved")).not.toEqual([]);
+});
+
+test.each([
+  ["a key", { Key: "部署", Value: "x" }],
+  ["a delimiter", { Key: "Site", Value: { "Fn::Select": [0, { "Fn::Split": ["?", { Ref: "Url" }] }] } }],
+])("%s that cannot be read on a load balancer is reported, and the stack's tags go on", async (_name, tag) => {
+  const Balancer = resource("ElasticLoadBalancingV2::LoadBalancer", { Subnets: ["a"], Tags: [tag] });
+  const Parameters = { Url: { Type: "String", Default: "https://example.com/a?token=1" } };
+  const { stack, skipped } = await deployed({ ...withMacro({ Balancer }), Parameters }, { team: "a" });
+  expect(stack.thing("Balancer").children()[0].tags).toEqual({ team: "a" });
+  expect(skipped("unresolved")).toHaveLength(1);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { simulate } from "../sim/index.ts";
 import { deployed, metadataTags, nodeGroup, resource, valuesOf, withMacro } from "../sim/shorthand.ts";
 
 const team = { team: "a" };
@@ -68,4 +69,48 @@ test("a template that cannot be read leaves own tags unknown, and the stack's st
     { detail: expect.stringContaining("cannot read the template") },
   ]);
   expect(aws.queue.deadLetters).toEqual([]);
+});
+
+test("an excluded type of child is not even read, so a denial of it fails nothing", async () => {
+  const aws = await simulate();
+  aws.inject({ on: "logs", do: { error: "AccessDeniedException" } });
+  const settings = { ExcludeResources: ["AWS::Logs::LogGroup"], FailOn: "Error" };
+  const stack = await aws.deploy("web", {
+    template: withMacro({ Api: resource("Lambda::Function") }, settings),
+    tags: team,
+  });
+  expect([stack.status, aws.calls("logs")]).toEqual(["CREATE_COMPLETE", []]);
+});
+
+test("a retained log group keeps its tags when its stack is deleted, though it bears another's function's name", async () => {
+  const Logs = resource(
+    "Logs::LogGroup",
+    { LogGroupName: "/aws/lambda/api" },
+    { DeletionPolicy: "Retain", ...metadataTags({ Keep: "me" }) },
+  );
+  const { aws, stack } = await deployed(withMacro({ Logs }));
+  const logGroup = stack.thing("Logs");
+  await stack.delete();
+  logGroup.allTags.delete("aws:cloudformation:stack-id");
+
+  await aws.deploy("other", {
+    template: withMacro({ Api: resource("Lambda::Function", { FunctionName: "api" }) }),
+    tags: team,
+  });
+  await aws.settle();
+  expect(logGroup.tags).toEqual({ Keep: "me" });
+});
+
+test("a batch of nested stacks reads their parent's template once", async () => {
+  const aws = await simulate();
+  const children = ["A", "B", "C", "D"].map((id) => [id, resource("CloudFormation::Stack", { TemplateURL: "child" })]);
+  const root = await aws.deploy("root", { template: withMacro(Object.fromEntries(children), { Tags: team }) });
+  await aws.settle();
+  aws.notify(root);
+  await aws.queue.deliver();
+  aws.forget();
+
+  await aws.settle();
+  expect(aws.logs("reconciled")).toHaveLength(4);
+  expect(aws.calls("cloudformation:GetTemplate").filter(({ input }) => input.StackName === root.id)).toHaveLength(1);
 });

@@ -5,7 +5,7 @@ import { explain, type Finding } from "../result.ts";
 import { counted } from "../text.ts";
 
 /** One line of a diff, for a person to read. It holds users' text as it is. */
-export interface Line {
+interface Line {
   readonly mark: Mark;
   /** `key = "old" -> "new"`, or nothing for a thing that was not checked. */
   readonly tag: string;

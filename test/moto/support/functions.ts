@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { chunks } from "../../../src/model/collections.ts";
 import type { MotoAccount } from "./account.ts";
 import type { Stack } from "./stacks.ts";
 
@@ -33,7 +34,8 @@ export async function invoke(bundle: string, event: object, { env, timeoutMs = 6
     .split("\n")
     .filter(Boolean)
     .map((line) => JSON.parse(line));
-  return { ...JSON.parse(report), logs, output: output + errors };
+  const { results, ...usage } = JSON.parse(report);
+  return { ...usage, results, result: results[0], logs, output: output + errors };
 }
 
 /** The built functions in `dist`, installed in a moto account. */
@@ -63,7 +65,7 @@ export function functions(dist: string, account: Pick<MotoAccount, "env" | "queu
       return { ...outcome, answer: put?.body, headers: put?.headers };
     },
 
-    /** Delivers these messages as one batch. */
+    /** Delivers these messages to one warm function, in batches of the installed size. */
     watcher(messages: object[], options?: Options) {
       const Records = messages.map((message, index) => ({
         messageId: `message-${index}`,
@@ -71,7 +73,11 @@ export function functions(dist: string, account: Pick<MotoAccount, "env" | "queu
         attributes: { ApproximateReceiveCount: "1" },
         body: JSON.stringify(message),
       }));
-      return run("watcher", { Records }, options);
+      return run(
+        "watcher",
+        chunks(Records, 100).map((batch) => ({ Records: batch })),
+        options,
+      );
     },
   };
 }

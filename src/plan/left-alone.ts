@@ -1,0 +1,16 @@
+import { kindOf } from "../model/catalog.ts";
+import { type Exclusions, isTypePattern, namesResource } from "../model/effective-settings.ts";
+import type { ThingReport } from "../model/report.ts";
+
+/** Why a resource or a child is not even read, if it is not. A child has no logical id, so only a type names it. */
+export function leftAlone(
+  { type, logicalId }: { readonly type: string; readonly logicalId?: string },
+  { excludeResources }: Exclusions,
+): ThingReport["unchecked"] {
+  const isChild = logicalId === undefined;
+  if (!isChild && !kindOf(type)) return { state: "not-covered", reason: "not-covered" };
+  const patterns = isChild ? excludeResources.filter(isTypePattern) : excludeResources;
+  return namesResource(patterns, { type, logicalId: logicalId ?? "" })
+    ? { state: "excluded", reason: "excluded-resource" }
+    : undefined;
+}
