@@ -83,7 +83,7 @@ const entities: Readonly<Record<Lookup<"iam">, Entity>> = {
 };
 
 export function iam(session: Session): Adapter<"iam"> {
-  const api = session.api(IAMClient, 4);
+  const api = session.api(IAMClient, 3, "adaptive");
   // IAM may cut a page short at any length, and a tag that we missed would be overwritten.
   const tagsOf = async (kind: Entity, id: string, marker?: string): Promise<Tag[]> => {
     const page = await api.send(kind.read(id, marker));
