@@ -1,6 +1,6 @@
 import type { CloudFormationCustomResourceEvent, CloudFormationCustomResourceResponse } from "aws-lambda";
 import { MAIN_ROUTE_TABLE, TAGGER } from "../model/names.ts";
-import { findingsOn, isAcceptable, type Reason, skipFor } from "../model/report.ts";
+import { CALL_FAILURES, findingsOn, isAcceptable, type Reason, skipFor } from "../model/report.ts";
 import { isRollback, isSettled } from "../model/stack.ts";
 import type { Context, Deadline } from "./context.ts";
 import { mainRouteTableOf } from "./main-route-table.ts";
@@ -18,16 +18,7 @@ interface Outcome {
 
 const RETRY_SECONDS = 30;
 
-const ERRORS: readonly Reason[] = [
-  "denied",
-  "refused",
-  "throttled",
-  "failed",
-  "timeout",
-  "ledger-unavailable",
-  "ledger-missing",
-  "ledger-format",
-];
+const ERRORS: readonly Reason[] = [...CALL_FAILURES, "ledger-unavailable", "ledger-missing", "ledger-format"];
 
 /** The rest of the deploy may clear these up: CloudFormation can reach a resource after the Tagger has. */
 const UNTIL_SETTLED: readonly Reason[] = ["unsettled", "not-found", "own-tag"];

@@ -2,7 +2,7 @@ import { isPlumbing, kindOf } from "../model/catalog.ts";
 import { type ChildName, childKinds } from "../model/children.ts";
 import { groupBy, unique } from "../model/collections.ts";
 import type { Lookup } from "../model/lookups.ts";
-import { type Skip, skipFor, stateOfUnread, type ThingReport } from "../model/report.ts";
+import { type Skip, skipFor, stateOfUnread, type ThingReport, type Unchecked } from "../model/report.ts";
 import { locationOf } from "../model/stack.ts";
 import { keyOf, type Sighting, type Thing } from "../model/thing.ts";
 import { leftAlone } from "../plan/left-alone.ts";
@@ -25,9 +25,7 @@ interface Discovery {
   readonly unchecked: readonly ThingReport[];
 }
 
-type Gap = NonNullable<ThingReport["unchecked"]>;
-
-const NOT_FOUND: Gap = { state: "missing", reason: "not-found" };
+const NOT_FOUND: Unchecked = { state: "missing", reason: "not-found" };
 
 /** The other lookups seek a child by its parent, and so cannot name one that was not read. */
 const BY_OWN_ID: readonly Lookup[] = ["ec2Id", "instance", "group", "groupWithoutMembers", "logGroup"];
@@ -40,11 +38,8 @@ export async function discover(declaration: Declaration, things: Things, claimed
   const unchecked: ThingReport[] = [...declaration.unread];
   let searches: Search[] = [];
 
-  const leave = (
-    { resource, child, type, lookup, reference }: Partial<Search> & Omit<Search, "lookup">,
-    gap: Gap,
-  ): void => {
-    const id = child && lookup && !BY_OWN_ID.includes(lookup) ? "" : reference;
+  const leave = ({ resource, child, type, lookup, reference }: Search, gap: Unchecked): void => {
+    const id = child && !BY_OWN_ID.includes(lookup) ? "" : reference;
     const label = child && childKinds[child.name].label;
     unchecked.push({ type, id, logicalId: resource.logicalId, child: label, unchecked: gap, tags: [] });
   };
@@ -58,11 +53,11 @@ export async function discover(declaration: Declaration, things: Things, claimed
   };
 
   for (const resource of resources.filter(({ type }) => !isPlumbing(type))) {
-    const start = { resource, type: resource.type, reference: resource.physicalId };
+    const { type, physicalId, logicalId } = resource;
     const gap = leftAlone(resource, settings);
-    const lookup = kindOf(resource.type)?.locate;
-    if (gap) leave(start, gap);
-    else if (lookup) searches.push({ ...start, lookup });
+    const lookup = kindOf(type)?.locate;
+    if (gap) unchecked.push({ type, id: physicalId, logicalId, unchecked: gap, tags: [] });
+    else if (lookup) searches.push({ resource, type, lookup, reference: physicalId });
     else enter({ key: declaredKey(resource), resource });
   }
 
@@ -117,7 +112,7 @@ function interpret(
   answer: readonly Sighting[] | Skip | undefined,
   { resource, child }: Search,
   { resources }: Declaration,
-): readonly Sighting[] | Gap {
+): readonly Sighting[] | Unchecked {
   if (answer && "reason" in answer) return { state: stateOfUnread(answer), ...answer };
   // A child may not have been born yet. But a group lists an instance before EC2 shows it, and that needs another look.
   if (child) return answer ?? (child.name === "groupInstances" ? NOT_FOUND : []);

@@ -1,7 +1,7 @@
 import { childKinds } from "../model/children.ts";
 import type { Installation } from "../model/installation.ts";
 import type { Memory } from "../model/ledger.ts";
-import type { TagReport, ThingReport } from "../model/report.ts";
+import type { TagReport, ThingReport, Unchecked } from "../model/report.ts";
 import type { Phase } from "../plan/decide.ts";
 import { givenAfter, hasUnseenWrite, type Moment, stillOurs } from "../plan/memory.ts";
 import { type Policy, planThing, type Subject } from "../plan/plan-thing.ts";
@@ -107,7 +107,7 @@ export async function survey(
 export function reportOn(
   { resource, thing, child }: Found,
   tags: readonly TagReport[],
-  unchecked?: ThingReport["unchecked"],
+  unchecked?: Unchecked,
 ): ThingReport {
   const { type, id } = thing ?? { type: resource.type, id: resource.physicalId };
   return { type, id, logicalId: resource.logicalId, child: child && childKinds[child.name].label, unchecked, tags };

@@ -1,5 +1,7 @@
 import { SWITCH_TAG } from "../model/names.ts";
 import {
+  CALL_FAILURES,
+  type Finding,
   findingsOn,
   isAcceptable,
   type Reason,
@@ -8,7 +10,6 @@ import {
   type StackReport,
   type State,
   stateOfUnread,
-  type TagReport,
 } from "../model/report.ts";
 import { isAbsent } from "../model/stack.ts";
 
@@ -43,8 +44,6 @@ export interface StackResult extends StackReport, Where {
   /** For a template: a deploy would write none of its plan. */
   readonly optedOut?: boolean;
 }
-
-export type Finding = Pick<TagReport, "state" | "skip">;
 
 export const NO_TAGS = "the stack has no tags";
 
@@ -112,11 +111,8 @@ export function findingsIn(stacks: readonly StackResult[]): Finding[] {
   return stacks.flatMap(({ things }) => things.flatMap(findingsOn));
 }
 
-const FAILURES: readonly Reason[] = ["denied", "refused", "throttled", "failed", "timeout"];
-
-/** A call went wrong, as opposed to a rule saying no. */
 export function isFailure({ skip }: Finding): boolean {
-  return skip !== undefined && FAILURES.includes(skip.reason);
+  return skip !== undefined && CALL_FAILURES.includes(skip.reason);
 }
 
 /** Whether a finding stands between the stack and what the command is after. */

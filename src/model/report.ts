@@ -53,6 +53,9 @@ export const reasons = {
 } as const;
 export type Reason = keyof typeof reasons;
 
+/** A call went wrong, as opposed to a rule saying no. */
+export const CALL_FAILURES: readonly Reason[] = ["denied", "refused", "throttled", "failed", "timeout"];
+
 export interface Skip {
   readonly reason: Reason;
   /** The rule, plan or error behind it. May hold users' text. */
@@ -91,6 +94,11 @@ export interface TagReport {
   readonly skip?: Skip;
 }
 
+export type Finding = Pick<TagReport, "state" | "skip">;
+
+/** Why a thing as a whole was not checked, and how it therefore stands. */
+export type Unchecked = Skip & { readonly state: State };
+
 export interface ThingReport {
   readonly type: string;
   readonly id: string;
@@ -99,7 +107,7 @@ export interface ThingReport {
   /** For a child, what it is to its parent. */
   readonly child?: string;
   /** Set when the thing as a whole was not checked; `tags` is then empty. */
-  readonly unchecked?: Skip & { readonly state: State };
+  readonly unchecked?: Unchecked;
   readonly tags: readonly TagReport[];
 }
 
@@ -133,7 +141,7 @@ export function isWrite(tag: TagReport): tag is TagReport & { readonly change: C
 }
 
 /** A thing's tags, or the thing itself if it was not checked. */
-export function findingsOn({ unchecked, tags }: ThingReport): readonly Pick<TagReport, "state" | "skip">[] {
+export function findingsOn({ unchecked, tags }: ThingReport): readonly Finding[] {
   return unchecked ? [{ state: unchecked.state, skip: unchecked }] : tags;
 }
 

@@ -1,12 +1,12 @@
 import { kindOf } from "../model/catalog.ts";
 import { type Exclusions, isTypePattern, namesResource } from "../model/effective-settings.ts";
-import type { ThingReport } from "../model/report.ts";
+import type { Unchecked } from "../model/report.ts";
 
 /** Why a resource or a child is not even read, if it is not. A child has no logical id, so only a type names it. */
 export function leftAlone(
   { type, logicalId }: { readonly type: string; readonly logicalId?: string },
   { excludeResources }: Exclusions,
-): ThingReport["unchecked"] {
+): Unchecked | undefined {
   const isChild = logicalId === undefined;
   if (!isChild && !kindOf(type)) return { state: "not-covered", reason: "not-covered" };
   const patterns = isChild ? excludeResources.filter(isTypePattern) : excludeResources;
