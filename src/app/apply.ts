@@ -83,26 +83,30 @@ async function applySlice(
   );
   const unwritten = groupBy(await ports.things.write(edits, locationOf(stackId)), ({ thing }) => thing);
 
-  // A value that AWS turned down is not ours, should someone else come to write it.
   const corrections: [string, Memory][] = [];
   for (const { plan, edit } of work) {
     const skips = new Map(unwritten.get(edit.thing)?.map(({ key, skip }) => [key, skip]));
-    const outcome = withholding(plan, ({ key, liveKey = key, change }) =>
-      skips.get(change === "remove" ? liveKey : key),
-    );
-    outcomes.set(plan.key, {
-      ...outcome,
-      tags: outcome.tags.map((tag) => (isWrite(tag) ? { ...tag, state: "right" } : tag)),
-    });
-    logChanges("wrote tags", edit.thing, outcome.tags.filter(isWrite), stackId, journal);
+    const outcome = outcomeOf(plan, skips);
+    outcomes.set(plan.key, outcome);
+    const made = outcome.tags.filter(isWrite);
+    logChanges("wrote tags", edit.thing, made, stackId, journal);
 
+    // A value that AWS turned down is not ours, should someone else come to write it.
     const possible = new Map([...edit.set].filter(([key]) => !DEFINITE.some((why) => why === skips.get(key)?.reason)));
-    const wrote = isLastWord ? withoutReplaced(plan.after.wrote, outcome.tags.filter(isWrite)) : plan.after.wrote;
+    const wrote = isLastWord ? withoutReplaced(plan.after.wrote, made) : plan.after.wrote;
     if (possible.size < edit.set.size || wrote.length < plan.after.wrote.length) {
       corrections.push(recordOf({ ...plan, after: { ...plan.after, wrote } }, possible));
     }
   }
   await ports.ledger.remember(new Map(corrections));
+}
+
+/** How a plan stands once it has been sent: each write is right, or has the reason for which it was not made. */
+function outcomeOf(plan: ThingPlan, skips: ReadonlyMap<string, Skip>): ThingPlan {
+  const { tags } = withholding(plan, ({ key, liveKey = key, change }) =>
+    skips.get(change === "remove" ? liveKey : key),
+  );
+  return { ...plan, tags: tags.map((tag) => (isWrite(tag) ? { ...tag, state: "right" } : tag)) };
 }
 
 export function logChanges(

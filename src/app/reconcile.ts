@@ -160,8 +160,8 @@ async function conclude(
     const { ledger } = connect(deadline.grace());
     // A run for a few launched instances says nothing about the stack as a whole.
     await ledger.release(stackId, lease, launches ? undefined : { at: new Date().toISOString(), status, ...summary });
-    const isOver = !launches && !fault && !isUnfinished(run) && !wantsSecondLook(run);
-    if (run.mandate?.kind === "last-run" && isOver) await ledger.noteStanding(stackId, undefined);
+    const wasLastRun = run.mandate?.kind === "last-run" && !launches && !fault;
+    if (wasLastRun && !isUnfinished(run) && !wantsSecondLook(run)) await ledger.noteStanding(stackId, undefined);
   } catch (error) {
     journal.log({ message: "the lease is left to expire", stackId, ...skipFor(error) });
   }

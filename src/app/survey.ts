@@ -72,9 +72,13 @@ export async function survey(
   for (const found of discovery.found.filter((candidate) => !disowned.has(candidate))) {
     const { key, resource, thing, child } = found;
     const { wrote = [], given = [] } = memories.get(key) ?? {};
-    // A resource comes before its children, so this is its own thing and record.
-    const wishes = wishesByResource.get(resource) ?? wishesOf(found, declaration, { given, wrote, stackGiven }, moment);
-    wishesByResource.set(resource, wishes);
+    let wishes = wishesByResource.get(resource);
+    if (!wishes) {
+      // A resource comes before its children, so this is its own thing and record.
+      const asked = wishesOf(found, declaration, { given, wrote, stackGiven }, moment);
+      wishes = untag ? withdrawn(asked) : asked;
+      wishesByResource.set(resource, wishes);
+    }
     if (!thing) {
       histories.push(entry(key, { declared: true, wrote, given: wishes.given }));
       continue;
@@ -84,8 +88,8 @@ export async function survey(
       thing,
       isChild: child !== undefined,
       wrote,
-      wanted: (untag ? withdrawn(wishes) : wishes)[child ? "children" : "itself"],
-      given: untag ? [] : [...wishes.given, ...stackGiven],
+      wanted: child ? wishes.children : wishes.itself,
+      given: wishes.replaceable,
     };
     const memory = child
       ? { declared: false, wrote: stillOurs(wrote, thing, [], moment), given: [] }

@@ -61,7 +61,7 @@ export function ledger(session: Session, TableName: string): Ledger {
     );
   }
 
-  /** Throws "busy" if the condition fails, as it does on an item in another format. */
+  /** Throws "busy" if the condition fails. */
   async function update(stackId: string, { set = [], more = "", onlyIf, values }: Update): Promise<void> {
     const sameFormat = "(attribute_not_exists(id) OR #format = :format)";
     await send(
@@ -74,6 +74,7 @@ export function ledger(session: Session, TableName: string): Ledger {
         ExpressionAttributeValues: { ":format": { N: String(FORMAT) }, ":expiry": expiryAfter(Date.now()), ...values },
       }),
     ).catch(async (fault: Fault) => {
+      // It also fails on an item in another format, and reading that throws the truer fault.
       if (fault.reason === "busy") await stacks([stackId]);
       throw fault;
     });
